@@ -1,0 +1,27 @@
+import { BenchError } from '../model/errors';
+import type { Task, TaskOrigin } from '../model/task';
+import type { Benchmark } from './benchmark';
+import { featureBench } from './featurebench/benchmark';
+import { harbor } from './harbor/benchmark';
+import { lolBench } from './lolbench/benchmark';
+
+/** The first to recognise a task reads it, so LoLBench comes before the Harbor format that it is written in. */
+const BENCHMARKS: readonly Benchmark[] = [featureBench, lolBench, harbor];
+
+/** Undefined when no benchmark recognises it. */
+export async function readTask(origin: TaskOrigin): Promise<Task | undefined> {
+  for (const benchmark of BENCHMARKS) {
+    const task =
+      'row' in origin ? benchmark.readRow?.(origin.row) : await benchmark.readFolder?.(origin.folder);
+    if (task) return task;
+  }
+  return undefined;
+}
+
+export function benchmarkOf(task: Task): Benchmark {
+  const benchmark = BENCHMARKS.find(({ name }) => name === task.benchmark);
+  if (benchmark) return benchmark;
+  throw new BenchError('unknown-benchmark', `This version does not know the benchmark ${task.benchmark}.`, {
+    remedy: 'Update Benchside.',
+  });
+}

@@ -1,0 +1,101 @@
+import type { Warning } from './job';
+
+export type Outcome =
+  'resolved' | 'unresolved' | 'empty-patch' | 'patch-failed' | 'build-failed' | 'no-results' | 'timeout';
+
+export type TestGroup = 'failToPass' | 'passToPass';
+export type TestStatus = 'passed' | 'failed' | 'error' | 'skipped' | 'missing';
+
+/** `path` is relative inside the repository, and an absolute container path outside it. Lines count from 1. */
+export interface SourceLine {
+  readonly path: string;
+  readonly line: number;
+}
+
+export interface StackFrame extends SourceLine {
+  readonly name?: string;
+}
+
+export interface TestResult {
+  readonly id: string;
+  readonly group: TestGroup;
+  readonly status: TestStatus;
+  readonly message?: string;
+  readonly expected?: string;
+  readonly actual?: string;
+  /** Innermost frame first. */
+  readonly stack?: readonly StackFrame[];
+  /** Where the test is defined. */
+  readonly location?: SourceLine;
+  readonly durationMs?: number;
+}
+
+/** Ids and membership as in the official report. */
+export interface TestLists {
+  readonly passed: readonly string[];
+  readonly failed: readonly string[];
+}
+
+/** What a benchmark's own procedure concludes. */
+export interface Verdict {
+  readonly resolved: boolean;
+  readonly outcome: Outcome;
+  readonly failToPass: TestLists;
+  readonly passToPass: TestLists;
+  readonly tests: readonly TestResult[];
+  /** What we know better than the harness. It never changes the verdict. */
+  readonly warnings: readonly Warning[];
+  readonly reward?: number;
+  readonly passRate?: number;
+  readonly suite?: string;
+}
+
+export interface Score extends Verdict {
+  readonly task: string;
+  /** Absent when a script, not a patch, was scored. */
+  readonly patchSha256?: string;
+  readonly imageId?: string;
+  readonly goldRevealed?: boolean;
+  /** ISO 8601. */
+  readonly startedAt: string;
+  readonly durationMs: number;
+}
+
+/** Raw output of a test run: a console log, or a report in JUnit XML or JSON. */
+export interface Log {
+  /** A relative path with forward slashes. */
+  readonly name: string;
+  readonly text: string;
+}
+
+const OUTCOME_LABELS: Record<Outcome, string> = {
+  resolved: 'Resolved',
+  unresolved: 'Unresolved',
+  'empty-patch': 'No patch',
+  'patch-failed': 'Patch did not apply',
+  'build-failed': 'Build failed',
+  'no-results': 'No test results',
+  timeout: 'Timed out',
+};
+
+export function outcomeLabel(outcome: Outcome): string {
+  return OUTCOME_LABELS[outcome];
+}
+
+/** Such as `F2P 3/5 · P2P 12/12`; a group with no results is left out. */
+export function countsLabel(verdict: Verdict): string {
+  const count = (name: string, { passed, failed }: TestLists): string[] =>
+    passed.length + failed.length > 0 ? [`${name} ${passed.length}/${passed.length + failed.length}`] : [];
+  const counts = [...count('F2P', verdict.failToPass), ...count('P2P', verdict.passToPass)];
+  return counts.length === 0 && verdict.reward !== undefined
+    ? `reward ${verdict.reward}`
+    : counts.join(' · ');
+}
+
+export function verdictLabel(verdict: Verdict): string {
+  return [outcomeLabel(verdict.outcome), countsLabel(verdict)].filter(Boolean).join(' · ');
+}
+
+export function isFailure({ status }: TestResult): boolean {
+  return status !== 'passed' && status !== 'skipped';
+}

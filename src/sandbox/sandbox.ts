@@ -1,0 +1,103 @@
+import type { Readable } from 'node:stream';
+import type { Job } from '../model/job';
+import type { Environment, Overrides } from '../model/task';
+
+export interface ProcessOptions {
+  /** Each defaults to the sandbox's own. */
+  readonly user?: string;
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+export interface ExecOptions extends ProcessOptions {
+  readonly stdin?: Buffer;
+  /** Both limits kill the command and all it started. An abort rejects with `signal.reason`. */
+  readonly timeoutMs?: number;
+  readonly signal?: AbortSignal;
+  /** Called as output arrives; the result holds it too. */
+  readonly onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
+}
+
+export interface ExecResult {
+  readonly exitCode: number;
+  readonly timedOut: boolean;
+  readonly stdout: Buffer;
+  readonly stderr: Buffer;
+}
+
+export interface TerminalSize {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+export interface TerminalOptions extends ProcessOptions {
+  readonly size: TerminalSize;
+  readonly onOutput: (chunk: Buffer) => void;
+}
+
+/** A process on a pseudo-terminal. */
+export interface Terminal {
+  write(input: string | Buffer): void;
+  resize(size: TerminalSize): Promise<void>;
+  /** Hangs up, which ends the process and its jobs. */
+  close(): Promise<void>;
+  readonly exitCode: Promise<number>;
+}
+
+/** A running container. It needs only a POSIX shell, `tar` and the basic tools that BusyBox has. */
+export interface Sandbox {
+  readonly id: string;
+  readonly imageId: string;
+  /** The environment's working directory, else the image's, else `/`. */
+  readonly workdir: string;
+  /** A nonzero exit is a result. Rejects when the command could not run, or the container or engine died under it. */
+  exec(argv: readonly string[], options?: ExecOptions): Promise<ExecResult>;
+  terminal(argv: readonly string[], options: TerminalOptions): Promise<Terminal>;
+  /** Unpacks a tar archive into a directory that exists, keeping the archive's modes and numeric owners. */
+  upload(directory: string, archive: Readable): Promise<void>;
+  /**
+   * A tar archive of these absolute paths, read as root. Folders come with their content, and links as links.
+   * Entries are named without the leading slash. Paths that do not exist are left out.
+   */
+  download(paths: readonly string[], signal?: AbortSignal): Promise<Readable>;
+  /** Immediate, and harmless to repeat. */
+  remove(): Promise<void>;
+}
+
+export interface StartOptions {
+  /** The attempt that keeps this sandbox. One without is scratch: it is litter once this process ends. */
+  readonly attempt?: string;
+  readonly overrides?: Overrides;
+  /** Starts from this sandbox's files as they are now, in place of the environment's image. */
+  readonly snapshotOf?: Sandbox;
+}
+
+export interface EngineInfo {
+  readonly product: string;
+  readonly version: string;
+  readonly endpoint: string;
+  /** Such as `linux/amd64`. */
+  readonly platform: string;
+  readonly cpus: number;
+  readonly memoryMb: number;
+}
+
+export interface Litter {
+  readonly containers: readonly string[];
+  readonly images: readonly string[];
+}
+
+/** Makes sandboxes for one store, and sees no container or image but theirs. */
+export interface Engine {
+  readonly info: EngineInfo;
+  /** Pulls or builds the image if need be, and fits the resources to the engine. Leaves nothing behind if it fails. */
+  start(environment: Environment, options: StartOptions, job: Job): Promise<Sandbox>;
+  /** Restarts the sandbox if it has stopped. Undefined if it is gone. */
+  resume(id: string): Promise<Sandbox | undefined>;
+  /** Removes an attempt's sandboxes, running or not. */
+  discard(attempt: string): Promise<void>;
+  /** Removes scratch sandboxes and snapshots whose process has ended. Quick enough to call before every score. */
+  reap(): Promise<Litter>;
+  /** Reaps; then removes the sandboxes of attempts not listed, and images that we built and nothing uses. */
+  clean(attempts: readonly string[]): Promise<Litter>;
+}
