@@ -2,13 +2,10 @@ import { posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { extract, pack } from 'tar-stream';
+import type { FileEntry } from '../model/file';
 import type { Sandbox } from './sandbox';
 
-/** A file in a container. The content of a link is its target. */
-export interface FileEntry {
-  readonly kind: 'file' | 'executable' | 'link';
-  readonly content: Buffer;
-}
+export type { FileEntry };
 
 export function textFile(text: string | Buffer, kind: FileEntry['kind'] = 'file'): FileEntry {
   return { kind, content: Buffer.from(text) };

@@ -1,0 +1,41 @@
+import type { Warning } from '../model/job';
+import { decodeName } from './names';
+import { type Section, sectionsOf } from './sections';
+
+/** A path is absent on the side where the file does not exist. The paths are untrusted. */
+export interface ChangedFile {
+  readonly oldPath?: string;
+  readonly newPath?: string;
+  readonly binary: boolean;
+}
+
+/** Never throws: what is not a patch changes no file. */
+export function changedFiles(patch: Buffer): ChangedFile[] {
+  return sectionsOf(patch).map((section) => ({
+    ...(section.old.name && { oldPath: decodeName(section.old.name) }),
+    ...(section.new.name && { newPath: decodeName(section.new.name) }),
+    binary: section.binary !== undefined,
+  }));
+}
+
+/** Every path that the patch reads or writes, once, in order. */
+export function touchedPaths(patch: Buffer): string[] {
+  return [...new Set(sectionsOf(patch).flatMap(pathsOf))];
+}
+
+export function patchWarnings(patch: Buffer): Warning[] {
+  return sectionsOf(patch).flatMap((section) =>
+    section.hunks
+      .filter(({ ignoredLines }) => ignoredLines > 0)
+      .map(({ oldSpan, newSpan, ignoredLines }) => ({
+        code: 'understated-hunk',
+        message:
+          `The hunk @@ -${oldSpan} +${newSpan} @@ of ${pathsOf(section).at(-1)} is longer than its header says, ` +
+          `so Git ignores its last ${ignoredLines === 1 ? 'changed line' : `${ignoredLines} changed lines`}.`,
+      })),
+  );
+}
+
+export function pathsOf(section: Section): string[] {
+  return [section.old.name, section.new.name].flatMap((name) => (name ? [decodeName(name)] : []));
+}
