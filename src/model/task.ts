@@ -43,7 +43,14 @@ export interface Task<Spec = unknown> {
 /** One broken task does not hide the others. */
 export interface Dataset {
   readonly tasks: readonly Task[];
-  readonly rejected: readonly { readonly where: string; readonly reason: string }[];
+  readonly rejected: readonly Rejection[];
+}
+
+export interface Rejection {
+  readonly where: string;
+  readonly reason: string;
+  /** What the task would have been called, where that much can be told. */
+  readonly id?: string;
 }
 
 /** A class or function that a statement asks for, named as `Class.method`. */
