@@ -1,5 +1,4 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, open, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir, userInfo } from 'node:os';
@@ -25,17 +24,16 @@ export interface PrivateEngine {
 }
 
 /** Writes a daemon's configuration into `folder`, and returns its command line. */
-type Daemon = (folder: string, host: string, cgroup: string) => Promise<string[]>;
+type Daemon = (folder: string, host: string) => Promise<string[]>;
 
 /** With `keptFolder`, images and containers stay there for the next start. */
 export function startDocker(keptFolder?: string): Promise<PrivateEngine> {
-  return start('dockerd', keptFolder, async (folder, host, cgroup) => {
+  return start('dockerd', keptFolder, async (folder, host) => {
     const config = {
       hosts: [host],
       group: String(userInfo().gid),
       iptables: false,
       'data-root': join(folder, 'data'),
-      'cgroup-parent': cgroup,
       'exec-opts': ['native.cgroupdriver=cgroupfs'],
       'shutdown-timeout': 2,
     };
@@ -65,8 +63,7 @@ async function start(program: 'dockerd' | 'podman', keptFolder: string | undefin
   const socket = join(folder, 'engine.sock');
   const host = `unix://${socket}`;
   const logFile = join(folder, 'engine.log');
-  const cgroup = `/benchside-${randomBytes(6).toString('hex')}`;
-  const commandLine = await configure(folder, host, cgroup);
+  const commandLine = await configure(folder, host);
   const { pid, close } = await openNamespaces();
 
   const inside = (...argv: string[]) => asRoot('nsenter', ['-t', String(pid), '-n', '-m', '-p', ...argv]);
@@ -105,10 +102,7 @@ async function start(program: 'dockerd' | 'podman', keptFolder: string | undefin
     if (keptFolder) await signal('TERM');
     await close();
     daemon = undefined;
-    await run(
-      ...asRoot('find', ['/sys/fs/cgroup', '-depth', '-type', 'd', '-path', `*${cgroup}*`, '-delete']),
-    ).catch(() => {});
-    if (!keptFolder) await run(...asRoot('rm', ['-rf', folder]));
+    if (!keptFolder) await run(...asRoot('sh', [join(__dirname, 'sweep.sh'), folder]));
   }
 
   await launch().catch(async (error) => {
