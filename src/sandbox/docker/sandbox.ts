@@ -1,0 +1,64 @@
+import type { Readable } from 'node:stream';
+import type Docker from 'dockerode';
+import type { ExecOptions, ExecResult, ProcessOptions, Sandbox, Terminal, TerminalOptions } from '../sandbox';
+import { download } from './download';
+import { exec } from './exec';
+import { asking, engineFailure } from './failures';
+import { LABEL, SNAPSHOT_REPOSITORY } from './labels';
+import { removeSandbox } from './litter';
+import { assertAlive, ROOT } from './process';
+import { openTerminal } from './terminal';
+
+export class DockerSandbox implements Sandbox {
+  readonly id: string;
+  readonly imageId: string;
+  readonly workdir: string;
+  private readonly container: Docker.Container;
+
+  constructor(
+    private readonly docker: Docker,
+    private readonly details: Docker.ContainerInspectInfo,
+  ) {
+    this.id = details.Id;
+    this.imageId = details.Image;
+    this.workdir = details.Config.WorkingDir || '/';
+    this.container = docker.getContainer(details.Id);
+  }
+
+  exec(argv: readonly string[], options: ExecOptions = {}): Promise<ExecResult> {
+    return exec(this.container, argv, this.withDefaults(options));
+  }
+
+  terminal(argv: readonly string[], options: TerminalOptions): Promise<Terminal> {
+    return openTerminal(this.container, argv, this.withDefaults(options));
+  }
+
+  async upload(directory: string, archive: Readable): Promise<void> {
+    try {
+      if (archive.errored) throw archive.errored;
+      // Podman gives the files to the container's user unless told not to.
+      await this.container.putArchive(archive, { path: directory, copyUIDGID: false });
+    } catch (error) {
+      if (archive.errored) throw archive.errored;
+      archive.destroy();
+      await assertAlive(this.container);
+      throw engineFailure(error, `copy files into ${directory}`);
+    }
+  }
+
+  download(paths: readonly string[], signal?: AbortSignal): Promise<Readable> {
+    return Promise.resolve(download(this.container, paths, signal));
+  }
+
+  remove(): Promise<void> {
+    const { Name, Config } = this.details;
+    const hasSnapshot = Config.Image.startsWith(SNAPSHOT_REPOSITORY);
+    return asking('remove a container', () => removeSandbox(this.docker, Name.slice(1), hasSnapshot));
+  }
+
+  private withDefaults<Options extends ProcessOptions>(options: Options): Options {
+    const { Labels, User } = this.details.Config;
+    const user = options.user || Labels[LABEL.user] || User || ROOT;
+    return { ...options, user, cwd: options.cwd ?? this.workdir };
+  }
+}

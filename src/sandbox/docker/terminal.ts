@@ -1,0 +1,81 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Container } from 'dockerode';
+import type { Terminal, TerminalOptions } from '../sandbox';
+import hangUpScript from './hang-up.sh';
+import { NoteReader } from './notes';
+import {
+  failedToStart,
+  killTree,
+  launch,
+  type Process,
+  received,
+  reportedStatus,
+  ROOT,
+  runBriefly,
+} from './process';
+import terminalScript from './terminal.sh';
+
+/** How long a process has to heed a hang-up before it is killed. */
+const HANG_UP_MS = 2000;
+
+export async function openTerminal(
+  container: Container,
+  argv: readonly string[],
+  { size, onOutput, user, cwd, env }: TerminalOptions,
+): Promise<Terminal> {
+  const process = await launch(container, {
+    script: terminalScript,
+    args: [String(size.columns), String(size.rows), ...argv],
+    env: { TERM: 'xterm-256color', ...env },
+    user,
+    cwd,
+    tty: true,
+  });
+  let announce: (leader: number) => void;
+  const started = new Promise<number>((resolve) => (announce = resolve));
+  const exitCode = follow(process, (leader) => announce(leader), onOutput);
+  const leader = await Promise.race([started, exitCode]);
+  let open = true;
+  const ended = exitCode.catch(() => undefined).then(() => void (open = false));
+
+  // Either request can lose a race with the exit, or with the container's end; `exitCode` reports those.
+  return {
+    exitCode,
+    write: (input) => void process.socket.write(input),
+    resize: async ({ columns, rows }) => {
+      await process.exec.resize({ w: columns, h: rows }).catch(() => undefined);
+    },
+    close: async () => {
+      if (!open) return;
+      try {
+        await runBriefly(container, { script: hangUpScript, args: [String(leader)], user: ROOT, cwd: '/' });
+        await Promise.race([ended, delay(HANG_UP_MS, undefined, { ref: false })]);
+        if (open) await killTree(process, leader);
+      } catch {
+        process.socket.destroy();
+      }
+      await ended;
+    },
+  };
+}
+
+async function follow(
+  process: Process,
+  onStarted: (leader: number) => void,
+  onOutput: (chunk: Buffer) => void,
+): Promise<number> {
+  const reader = new NoteReader(process.token);
+  let started = false;
+  let excuse = '';
+  for await (const chunk of received(process)) {
+    for (const part of reader.read(chunk)) {
+      if (!Buffer.isBuffer(part)) {
+        started = true;
+        onStarted(part.value);
+      } else if (started) onOutput(part);
+      else excuse += part.toString();
+    }
+  }
+  if (!started) throw await failedToStart(process.container, excuse);
+  return reportedStatus(process);
+}
