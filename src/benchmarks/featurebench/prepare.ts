@@ -1,0 +1,45 @@
+import { BenchError } from '../../model/errors';
+import type { Job } from '../../model/job';
+import { touchedPaths } from '../../patch/parse';
+import type { Sandbox } from '../../sandbox/sandbox';
+import { runScript } from '../../sandbox/script';
+import type { Workplace } from '../benchmark';
+import { activation } from './shell';
+import { type FeatureTask, ROOT } from './task';
+import { Testbed } from './testbed';
+import traces from './traces.sh';
+import { listed } from './warnings';
+
+export async function prepare(task: FeatureTask, sandbox: Sandbox, job: Job): Promise<Workplace> {
+  const { spec } = task;
+  const testbed = new Testbed(sandbox, job.signal);
+  const removeTraces = (...args: string[]): Promise<Buffer> =>
+    runScript(
+      sandbox,
+      { purpose: 'remove the traces of the answer', text: traces, args, shell: 'bash' },
+      { user: 'root', signal: job.signal },
+    );
+
+  job.progress('Removing the feature');
+  const refusal = await testbed.removeFeature(task);
+  if (refusal) {
+    throw new BenchError('mask-failed', `The patch that removes the feature of ${task.id} did not apply.`, {
+      details: [refusal],
+      remedy: 'Check that the image is the one this task was made for.',
+    });
+  }
+
+  job.progress('Removing traces of the answer');
+  // Before the commit, which would otherwise keep any bytecode that Git does not ignore.
+  await removeTraces('remove_caches');
+  await testbed.commit();
+  const answers = [...touchedPaths(Buffer.from(spec.maskPatch)), ...spec.failToPass];
+  const copies = (await removeTraces('remove_copies', ...answers)).toString().split('\0').filter(Boolean);
+  if (copies.length > 0) {
+    job.warn({
+      code: 'answer-in-image',
+      message: `The image holds copies of the answer that other software may need, so they stay: ${listed(copies)}.`,
+    });
+  }
+  return { root: ROOT, activation: activation(spec.settings), submitsBinaries: false };
+}

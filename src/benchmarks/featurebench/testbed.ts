@@ -1,0 +1,72 @@
+import { runScript } from '../../sandbox/script';
+import type { Sandbox } from '../../sandbox/sandbox';
+import { type FeatureTask, ROOT } from './task';
+import steps from './testbed.sh';
+
+const NEWLINE = Buffer.from('\n');
+
+export function isBlank(patch: Buffer | string): boolean {
+  return patch.toString().trim() === '';
+}
+
+/** The repository in a task's container, and what the harness does to it for both work and scoring. */
+export class Testbed {
+  constructor(
+    readonly sandbox: Sandbox,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Leaves what a solver starts from, not yet committed. Returns Git's reason if the mask did not apply. */
+  async removeFeature({ repo, spec }: FeatureTask): Promise<string | undefined> {
+    if (spec.level === 2) {
+      await this.step('empty the repository', 'start_empty');
+      return undefined;
+    }
+    await this.restore();
+    const refusal = await this.apply(spec.maskPatch);
+    await this.removeFiles(spec.failToPass);
+    if (repo.trim().toLowerCase() === 'mlflow/mlflow') {
+      await this.step("remove MLflow's copies of itself", 'remove_mlflow_copies');
+    }
+    return refusal;
+  }
+
+  /** Puts back the complete repository, with the feature and its tests. */
+  restore(): Promise<void> {
+    return this.step('restore the repository from /root/my_repo', 'restore');
+  }
+
+  removeFiles(paths: readonly string[]): Promise<void> {
+    return this.step('remove the hidden tests', 'remove_files', ...paths);
+  }
+
+  /** Replaces all history with one commit. */
+  commit(): Promise<void> {
+    return this.step('commit the starting point', 'commit');
+  }
+
+  /** Returns Git's reason if the patch did not apply. There is no fallback. */
+  async apply(text: Buffer | string, ...flags: '--reverse'[]): Promise<string | undefined> {
+    if (isBlank(text)) return undefined;
+    const patch = Buffer.from(text);
+    const stdin = patch.subarray(-1).equals(NEWLINE) ? patch : Buffer.concat([patch, NEWLINE]);
+    const argv = ['git', 'apply', '--whitespace=fix', ...flags];
+    const { exitCode, stderr } = await this.sandbox.exec(argv, {
+      user: 'root',
+      cwd: ROOT,
+      stdin,
+      signal: this.signal,
+    });
+    if (exitCode === 0) return undefined;
+    const errors = stderr.toString().match(/(?<=^(?:error|fatal): ).*/gm);
+    return errors?.slice(0, 6).join('; ') ?? `git ended with status ${exitCode}`;
+  }
+
+  private async step(purpose: string, ...args: string[]): Promise<void> {
+    await runScript(
+      this.sandbox,
+      { purpose, text: steps, args, shell: 'bash' },
+      { user: 'root', signal: this.signal },
+    );
+  }
+}

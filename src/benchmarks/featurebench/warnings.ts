@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import type { Warning } from '../../model/job';
+import { touchedPaths } from '../../patch/parse';
+import { causeOf, isOverwritten, reachedTests, type Run, succeeded } from './run';
+import type { FeatureSpec } from './task';
+
+const TEST_CONFIGURATION =
+  /^(conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|sitecustomize\.py)$/;
+const MOST_LISTED = 3;
+
+export function listed(names: readonly string[]): string {
+  const more = names.length - MOST_LISTED;
+  return `${names.slice(0, MOST_LISTED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}
+
+function about(names: readonly string[], code: string, statement: string): Warning[] {
+  return names.length > 0 ? [{ code, message: `${statement}: ${listed([...new Set(names)])}.` }] : [];
+}
+
+/** Where a candidate changes the tests that judge it. */
+export function candidateWarnings(spec: FeatureSpec, patch: Buffer): Warning[] {
+  // Level 2 restores the repository over the candidate, and only what starts with a dot survives that.
+  const paths = touchedPaths(patch).filter((path) => spec.level === 1 || path.startsWith('.'));
+  return [
+    ...about(
+      paths.filter((path) => spec.failToPass.includes(path)),
+      'hidden-test-touched',
+      'The patch writes to the path of a hidden test, where the real test replaces it',
+    ),
+    ...about(
+      paths.filter((path) => spec.passToPass.includes(path)),
+      'tests-changed',
+      'The patch changes P2P tests, and the changed tests are the ones that run',
+    ),
+    ...about(
+      paths.filter((path) => TEST_CONFIGURATION.test(posix.basename(path))),
+      'test-configuration-changed',
+      'The patch changes files that can configure the test run',
+    ),
+  ];
+}
+
+/** Where the official lists say less, or other, than the runs did. */
+export function runWarnings(runs: readonly Run[]): Warning[] {
+  const hidden = runs.filter(({ group }) => group === 'failToPass');
+  const expectedToFail = hidden.flatMap(({ results }) => results.filter(({ status }) => status === 'XFAIL'));
+  const unproven = hidden.filter(
+    (run) => succeeded(run) && !run.results.some(({ status }) => status === 'PASSED'),
+  );
+  return [
+    ...runs.flatMap(failureWarning),
+    ...about(
+      expectedToFail.map(({ name }) => name),
+      'xfail-counted',
+      'These F2P tests count as successes, but ended as expected failures and never passed',
+    ),
+    ...about(
+      unproven.map(({ file }) => file),
+      'nothing-passed',
+      'The F2P run counts as a success by its exit status, but reported no passing test',
+    ),
+    ...about(
+      runs.flatMap(sharedNames),
+      'test-names-collide',
+      'The official lists cut names short, so that several tests count as one',
+    ),
+    ...about(
+      runs.filter((run) => isOverwritten(run, runs)).map(({ file }) => file),
+      'log-overwritten',
+      'The official lists leave out a P2P file when a later one has the same name, though it still has to pass',
+    ),
+  ];
+}
+
+function failureWarning(run: Run): Warning[] {
+  if (run.timedOut)
+    return [{ code: 'timeout', message: `${run.file} was stopped at the task's time limit.` }];
+  if (succeeded(run) || reachedTests(run)) return [];
+  return [{ code: 'no-results', message: `${run.file} gave no test results: ${causeOf(run)}.` }];
+}
+
+function sharedNames({ results }: Run): string[] {
+  const lastIds = new Map(results.map(({ name, id }) => [name, id]));
+  return results.filter(({ name, id }) => id && id !== (lastIds.get(name) ?? id)).map(({ name }) => name);
+}
