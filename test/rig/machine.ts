@@ -16,6 +16,8 @@ export type Program = keyof typeof PACKAGES;
 
 const isRoot = process.getuid?.() === 0;
 
+export const needsConsent = () => !isRoot && !process.env.CI && process.env.BENCHSIDE_SET_UP !== 'yes';
+
 export const isDebianLike = process.platform === 'linux' && findProgram('apt-get') !== undefined;
 
 export function asRoot(command: string, args: string[]): [string, string[]] {
@@ -33,10 +35,9 @@ function inTurn<T>(step: () => Promise<T>): Promise<T> {
 
 /** Asks once before the machine is changed. The answer reaches child processes through the environment. */
 export async function askToSetUp(action: string): Promise<void> {
-  const isAgreed = () => isRoot || process.env.CI || process.env.BENCHSIDE_SET_UP === 'yes';
-  if (isAgreed()) return;
+  if (!needsConsent()) return;
   await inTurn(async () => {
-    if (isAgreed()) return;
+    if (!needsConsent()) return;
     if (process.env.BENCHSIDE_SET_UP !== 'no' && process.stdin.isTTY) {
       const terminal = createInterface({ input: process.stdin, output: process.stderr });
       const answer = await terminal
@@ -44,7 +45,9 @@ export async function askToSetUp(action: string): Promise<void> {
         .finally(() => terminal.close());
       process.env.BENCHSIDE_SET_UP = /^y/i.test(answer.trim()) ? 'yes' : 'no';
     }
-    if (!isAgreed()) throw new Error(`The set-up needs to ${action}. To agree, set BENCHSIDE_SET_UP=yes.`);
+    if (needsConsent()) throw new Error(`The set-up needs to ${action}. To agree, set BENCHSIDE_SET_UP=yes.`);
+    // One password prompt now, rather than several at once from the steps that follow.
+    if (isDebianLike) await run('sudo', ['true'], { stdio: 'inherit' });
   });
 }
 

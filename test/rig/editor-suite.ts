@@ -1,0 +1,109 @@
+import { appendFileSync } from 'node:fs';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { runTests } from '@vscode/test-electron';
+import { build } from 'esbuild';
+import { writeProfile } from './code-server';
+import { findDesktopApplication } from './desktop';
+import { startEditor } from './editor';
+import { CHECKOUT, run } from './tools';
+
+const DEADLINE_MS = 10 * 60_000;
+
+/** Inside the extension's folder, to get its `vscode` object; as deep as test/editor, for `__dirname`. */
+const BUNDLE = join(CHECKOUT, 'out/editor/index.js');
+
+const CONSOLE_LOG = join(CHECKOUT, 'out/editor/console.log');
+
+const CLI = join(CHECKOUT, 'dist/cli.js');
+
+export const OPEN_SAMPLE = [
+  CLI,
+  'open',
+  'sample',
+  '--patch',
+  'media/sample/flawed.patch',
+  '--no-editor',
+  '--json',
+];
+
+/** Runs test/editor in a window on a new attempt at the sample. Mocha's counts go to `resultFile`. */
+export async function runEditorSuite(resultFile: string): Promise<void> {
+  const scratch = await mkdtemp(join(tmpdir(), 'benchside-suite-'));
+  const log = join(scratch, 'mocha.log');
+  const env = {
+    BENCHSIDE_HOME: join(scratch, 'home'),
+    BENCHSIDE_TEST_RESULT: resultFile,
+    BENCHSIDE_TEST_LOG: log,
+  };
+  const node = (args: string[]) =>
+    run(process.execPath, args, { cwd: CHECKOUT, env: { ...process.env, ...env } });
+  await writeFile(log, '');
+  try {
+    await bundleSuite();
+    const { attempt, workspace } = JSON.parse(await node(OPEN_SAMPLE));
+    const hostEnv = { ...env, BENCHSIDE_TEST_ATTEMPT: attempt };
+    const desktop = findDesktopApplication();
+    console.log(`Editor: ${desktop ?? 'code-server'}`);
+    await (desktop ? onDesktop(desktop, workspace, hostEnv, scratch) : inCodeServer(workspace, hostEnv));
+  } finally {
+    process.stdout.write(await readFile(log, 'utf8'));
+    // The engine may be the user's own.
+    const { attempts } = JSON.parse(await node([CLI, 'attempts', '--json']));
+    for (const { id } of attempts) await node([CLI, 'delete', id]);
+    await node([CLI, 'clean']);
+    await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+async function bundleSuite(): Promise<void> {
+  await build({
+    entryPoints: [join(CHECKOUT, 'test/editor/index.ts')],
+    outfile: BUNDLE,
+    bundle: true,
+    platform: 'node',
+    external: ['vscode', 'mocha', 'cpu-features', '*.node'],
+    loader: { '.sh': 'text', '.py': 'text', '.wasm': 'file' },
+    logLevel: 'error',
+  });
+}
+
+async function onDesktop(application: string, workspace: string, env: NodeJS.ProcessEnv, profile: string) {
+  await runTests({
+    vscodeExecutablePath: application,
+    extensionDevelopmentPath: CHECKOUT,
+    extensionTestsPath: BUNDLE,
+    extensionTestsEnv: env,
+    launchArgs: [workspace, ...(await writeProfile(profile))],
+  });
+}
+
+async function inCodeServer(workspace: string, env: NodeJS.ProcessEnv) {
+  await writeFile(CONSOLE_LOG, '');
+  const editor = await startEditor({ env });
+  const uri = (path: string) => `vscode-remote://${editor.url.host}${encodeURI(path)}`;
+  const payload = JSON.stringify([
+    ['extensionDevelopmentPath', uri(CHECKOUT)],
+    ['extensionTestsPath', uri(BUNDLE)],
+  ]);
+  let deadline: NodeJS.Timeout | undefined;
+  try {
+    const status = await new Promise((resolve, reject) => {
+      deadline = setTimeout(() => reject(new Error('The editor suite did not end in time.')), DEADLINE_MS);
+      editor
+        .open({ workspace, payload }, async (page) => {
+          await page.exposeFunction('codeAutomationExit', resolve);
+          // The window loads twice only if a test changes its folder, which ends the suite with no status.
+          page.once('load', () => page.once('load', () => reject(new Error('A test reloaded the window.'))));
+          page.on('console', (message) => appendFileSync(CONSOLE_LOG, `${message.text()}\n`));
+        })
+        .catch(reject);
+    });
+    if (status !== 0)
+      throw new Error(`The editor suite ended with status ${status}. See also ${CONSOLE_LOG}.`);
+  } finally {
+    clearTimeout(deadline);
+    await editor.stop();
+  }
+}
