@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
+import { Readable } from 'node:stream';
 import { BenchError, codeOf } from '../model/errors';
 
 export interface GitOptions {
   readonly cwd: string;
-  readonly stdin?: Buffer | string;
+  readonly stdin?: Buffer | string | AsyncIterable<Buffer | string>;
   readonly signal?: AbortSignal;
 }
 
@@ -43,7 +44,13 @@ export function tryGit(args: readonly string[], { cwd, stdin, signal }: GitOptio
       }),
     );
     // Git may exit before it has read everything; its status says why.
-    child.stdin.on('error', () => undefined).end(stdin);
+    child.stdin.on('error', () => undefined);
+    const input = Readable.from(stdin ?? '');
+    input.pipe(child.stdin);
+    input.on('error', (error) => {
+      child.kill();
+      reject(error);
+    });
   });
 }
 

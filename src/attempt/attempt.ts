@@ -1,0 +1,95 @@
+import { join } from 'node:path';
+import { readTask } from '../benchmarks/registry';
+import { BenchError } from '../model/errors';
+import type { Overrides, Row, Task } from '../model/task';
+import { Baseline } from './baseline';
+import { readJson, writeJson } from './json-file';
+import { withLock } from './lock';
+
+/** Written once, and last: a folder without it is not an attempt. */
+export interface AttemptRecord {
+  readonly task: string;
+  readonly benchmark: string;
+  /** ISO 8601. */
+  readonly createdAt: string;
+  /** The task's row, or the name of the copy of its folder. */
+  readonly origin: { readonly row: Row } | { readonly folderName: string };
+  /** The repository's path in the container. */
+  readonly root: string;
+  readonly mirrorName: string;
+  readonly submitsBinaries: boolean;
+  /** Those it was opened with. They hold for its later containers too, unless new ones are given. */
+  readonly overrides?: Overrides;
+}
+
+export interface AttemptPaths {
+  /** Holds the answer, so it is kept apart from the workspace. */
+  readonly records: string;
+  readonly record: string;
+  readonly taskCopies: string;
+  /** Holds the mirror and the editor's workspace file. */
+  readonly workspace: string;
+  readonly workspaceFile: string;
+}
+
+export function attemptPaths(home: string, id: string): AttemptPaths {
+  const records = join(home, 'attempts', id);
+  const workspace = join(home, 'workspaces', id);
+  return {
+    records,
+    record: join(records, 'attempt.json'),
+    taskCopies: join(records, 'task'),
+    workspace,
+    workspaceFile: join(workspace, `${id}.code-workspace`),
+  };
+}
+
+/** One try at a task, as it stands on disk. */
+export class Attempt {
+  readonly paths: AttemptPaths;
+  /** The mirror. */
+  readonly folder: string;
+  readonly baseline: Baseline;
+
+  constructor(
+    home: string,
+    readonly id: string,
+    readonly record: AttemptRecord,
+  ) {
+    this.paths = attemptPaths(home, id);
+    this.folder = join(this.paths.workspace, record.mirrorName);
+    this.baseline = new Baseline(this.file('baseline.git'));
+  }
+
+  /** A path among the attempt's records. */
+  file(...names: string[]): string {
+    return join(this.paths.records, ...names);
+  }
+
+  /** Read from the attempt's own copy, so the dataset may since have moved or changed. */
+  async task(): Promise<Task> {
+    const { origin } = this.record;
+    const task = await readTask(
+      'row' in origin ? origin : { folder: join(this.paths.taskCopies, origin.folderName) },
+    );
+    if (task) return task;
+    throw new BenchError('damaged-store', `The copy of the task in ${this.paths.records} cannot be read.`, {
+      remedy: `Save your work with \`benchside diff ${this.id}\`, and open the task again with --patch.`,
+    });
+  }
+
+  /** Runs `work` while nothing else changes the mirror or the work container. */
+  exclusively<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return withLock(this.paths.record, work, signal);
+  }
+
+  async isGoldRevealed(): Promise<boolean> {
+    return (await readJson(this.file('revealed.json'))) !== undefined;
+  }
+
+  /** For good: not even a reset makes the solver forget. */
+  async recordReveal(): Promise<void> {
+    if (!(await this.isGoldRevealed()))
+      await writeJson(this.file('revealed.json'), { at: new Date().toISOString() });
+  }
+}

@@ -1,0 +1,117 @@
+import { cp, mkdir } from 'node:fs/promises';
+import { basename, join, posix } from 'node:path';
+import type { Job } from '../model/job';
+import type { Overrides, Task, TaskOrigin } from '../model/task';
+import { applyPatch } from '../patch/apply';
+import { touchedPaths } from '../patch/parse';
+import type { Engine } from '../sandbox/sandbox';
+import { Attempt, type AttemptRecord, attemptPaths } from './attempt';
+import type { Changes } from './baseline';
+import { writeJson } from './json-file';
+import { removeFolders } from './lifecycle';
+import { withLock } from './lock';
+import { ContainerSide } from './mirror/container-side';
+import { HostSide } from './mirror/host-side';
+import { afterSync, writeManifest } from './mirror/manifest';
+import { mirrorSide, overwriteMirror } from './mirror/mirror';
+import { isHostConfiguration, nameProblem } from './mirror/paths';
+import { type Agreement, syncSides } from './mirror/sync';
+import type { Store } from './store';
+import { provision, type Provisioned, WorkContainer } from './work-container';
+import { writeWorkspaceFile } from './workspace-file';
+
+export interface OpenOptions {
+  readonly overrides?: Overrides;
+  /** Applied on top of the baseline, as if the solver had written it. */
+  readonly patch?: Buffer;
+}
+
+/** Starts an attempt: container, mirror and baseline. If any step fails, nothing of it remains. */
+export async function createAttempt(
+  store: Store,
+  engine: Engine,
+  task: Task,
+  { overrides, patch }: OpenOptions,
+  job: Job,
+): Promise<WorkContainer> {
+  const id = await store.claimId(task.id);
+  const paths = attemptPaths(store.home, id);
+  const create = async (): Promise<WorkContainer> => {
+    const provisioned = await provision(engine, task, { attempt: id, overrides }, job);
+    const { root, submitsBinaries } = provisioned.workplace;
+    const attempt = new Attempt(store.home, id, {
+      task: task.id,
+      benchmark: task.benchmark,
+      createdAt: new Date().toISOString(),
+      origin: await copyOrigin(task.origin, paths.taskCopies),
+      root,
+      mirrorName: mirrorName(task, root),
+      submitsBinaries,
+      overrides,
+    });
+    job.progress('Copying the repository');
+    await seed(attempt, provisioned, job);
+    if (patch) await applyToMirror(attempt, patch, job);
+    await writeWorkspaceFile(attempt);
+    await writeJson(paths.record, attempt.record);
+    return new WorkContainer(attempt, provisioned.sandbox);
+  };
+  try {
+    const work = await withLock(paths.record, create);
+    await work.sync(job);
+    return work;
+  } catch (error) {
+    await Promise.allSettled([engine.discard(id), removeFolders(paths)]);
+    throw error;
+  }
+}
+
+async function copyOrigin(origin: TaskOrigin, copies: string): Promise<AttemptRecord['origin']> {
+  if ('row' in origin) return origin;
+  const folderName = basename(origin.folder);
+  await cp(origin.folder, join(copies, folderName), { recursive: true, verbatimSymlinks: true });
+  return { folderName };
+}
+
+function mirrorName(task: Task, root: string): string {
+  const name = posix.basename(task.repo || root);
+  return nameProblem(name, 'win32') ? 'repository' : name;
+}
+
+/** The first sync, into an empty mirror; what it brings becomes the baseline. */
+async function seed(attempt: Attempt, { sandbox, manifest }: Provisioned, job: Job): Promise<void> {
+  await mkdir(attempt.folder, { recursive: true });
+  const host = new HostSide(attempt.folder);
+  const container = new ContainerSide({ ...manifest, sandbox, root: attempt.record.root }, job.signal);
+  const result = await syncSides({ host, container, keep: () => Promise.resolve() }, new Map());
+
+  await attempt.baseline.create(mirroredFiles(attempt, result.agreements));
+  await attempt.baseline.cloneInto(attempt.folder);
+  await writeManifest(attempt, afterSync(manifest, result));
+
+  const skipped = [...result.skipped].filter(([path]) => !isHostConfiguration(path));
+  if (skipped.length === 0) return;
+  const examples = skipped.slice(0, 5).map(([path, { reason }]) => `${path} (${reason})`);
+  const more = skipped.length > examples.length ? `, and ${skipped.length - examples.length} more` : '';
+  job.warn({
+    code: 'not-mirrored',
+    message: `These stay in the container only: ${examples.join(', ')}${more}.`,
+  });
+}
+
+async function* mirroredFiles(
+  attempt: Attempt,
+  agreements: ReadonlyMap<string, Agreement>,
+): AsyncGenerator<Changes> {
+  const side = mirrorSide(attempt, agreements);
+  const paths = [...agreements.keys()];
+  while (paths.length > 0) yield await side.read(paths.splice(0, 500));
+}
+
+async function applyToMirror(attempt: Attempt, patch: Buffer, job: Job): Promise<void> {
+  if (patch.toString().trim() === '') return;
+  const changes = await applyPatch(patch, await attempt.baseline.read(touchedPaths(patch)), job.signal);
+  for (const [path, reason] of await overwriteMirror(attempt, changes)) {
+    job.warn({ code: 'not-mirrored', message: `The patch's change to ${path} was left out: ${reason}.` });
+  }
+}

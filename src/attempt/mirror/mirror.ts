@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { mkdir, stat } from 'node:fs/promises';
+import { dirname, posix } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { BenchError } from '../../model/errors';
+import type { FileEntry } from '../../model/file';
+import type { Attempt } from '../attempt';
+import type { Changes } from '../baseline';
+import { HostSide } from './host-side';
+import { readManifest } from './manifest';
+import { nameProblem } from './paths';
+import { kindOf, type Side, type Version, versionOf } from './side';
+import { type Agreement, knownVersion } from './sync';
+
+/** The attempt's mirror as one end of a sync. */
+export function mirrorSide(attempt: Attempt, agreements?: ReadonlyMap<string, Agreement>): HostSide {
+  return new HostSide(attempt.folder, {
+    list: async () => {
+      if (await mirrorExists(attempt)) return attempt.baseline.list(attempt.folder);
+      throw new BenchError('mirror-missing', `The workspace folder ${attempt.folder} is gone.`, {
+        remedy: `Resume the attempt, or run \`benchside exec ${attempt.id} -- true\`, to restore it from its container.`,
+      });
+    },
+    isExecutable: (path) => {
+      const version = agreements?.get(path)?.version;
+      return version !== undefined && kindOf(version) === 'executable';
+    },
+    beforeOverwrite: async (path, { content }) =>
+      void (await keep(attempt, 'overwritten', path, path, content)),
+  });
+}
+
+export async function mirrorExists(attempt: Attempt): Promise<boolean> {
+  return (await stat(attempt.folder).catch(() => undefined))?.isDirectory() ?? false;
+}
+
+/** Saves bytes that are about to leave the mirror or the container. Equal keys share a file. Returns its path. */
+export async function keep(
+  attempt: Attempt,
+  why: 'conflicts' | 'overwritten' | 'resets',
+  path: string,
+  key: string | Buffer,
+  content: Buffer,
+): Promise<string> {
+  const file = attempt.file(
+    'kept',
+    why,
+    createHash('sha1').update(key).digest('hex').slice(0, 10),
+    posix.basename(path),
+  );
+  await mkdir(dirname(file), { recursive: true });
+  await writeFileAtomic(file, content);
+  return file;
+}
+
+/** How one side differs from the baseline. `known` spares reading a file whose version is known. */
+export async function changesOn(
+  side: Side,
+  baseline: ReadonlyMap<string, Version>,
+  agreements?: ReadonlyMap<string, Agreement>,
+): Promise<Changes> {
+  const sightings = await side.scan();
+  const suspects = [...new Set([...baseline.keys(), ...sightings.keys()])].filter((path) => {
+    const known = knownVersion('host', agreements?.get(path), sightings.get(path));
+    return (!known || known !== baseline.get(path)) && !nameProblem(path, process.platform);
+  });
+  const entries = await side.read(suspects);
+  const changed = suspects.filter((path) => versionOf(entries.get(path)) !== baseline.get(path));
+  return new Map(changed.sort().map((path) => [path, entries.get(path)]));
+}
+
+/** How the mirror differs from the baseline. It needs no container. */
+export async function mirrorChanges(attempt: Attempt): Promise<Changes> {
+  const agreements = (await readManifest(attempt))?.agreements;
+  return changesOn(mirrorSide(attempt, agreements), await attempt.baseline.versions(), agreements);
+}
+
+/** Makes these changes in the mirror, whatever it holds. Returns the reasons for those it would not make. */
+export async function overwriteMirror(attempt: Attempt, changes: Changes): Promise<Map<string, string>> {
+  const side = mirrorSide(attempt, (await readManifest(attempt))?.agreements);
+  const current: ReadonlyMap<string, FileEntry> = await side.read([...changes.keys()]);
+  const writes = [...changes].map(([path, entry]) => ({
+    path,
+    entry,
+    expected: versionOf(current.get(path)),
+  }));
+  const refusals = await side.write([
+    ...writes.filter(({ entry }) => !entry),
+    ...writes.filter(({ entry }) => entry),
+  ]);
+  return new Map(
+    [...refusals].map(([path, why]) => [path, why === 'raced' ? 'it changed meanwhile' : why.reason]),
+  );
+}
+
+/** Puts the mirror back to the baseline, making the folder if it is gone. Ignored files stay. */
+export async function revertMirror(attempt: Attempt): Promise<void> {
+  await mkdir(attempt.folder, { recursive: true });
+  const paths = [...(await mirrorChanges(attempt)).keys()];
+  const originals = await attempt.baseline.read(paths);
+  await overwriteMirror(attempt, new Map(paths.map((path) => [path, originals.get(path)])));
+  await attempt.baseline.cloneInto(attempt.folder);
+}

@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import type { FileEntry } from '../../model/file';
+
+/** A file's Git mode and blob id, as `git ls-tree` gives them. */
+export type Version = `${string} ${string}`;
+
+export const GIT_MODES = { file: '100644', executable: '100755', link: '120000' } as const;
+
+export function versionOf(entry: FileEntry): Version;
+export function versionOf(entry: FileEntry | undefined): Version | undefined;
+export function versionOf(entry: FileEntry | undefined): Version | undefined {
+  if (!entry) return undefined;
+  const blob = createHash('sha1').update(`blob ${entry.content.length}\0`).update(entry.content);
+  return `${GIT_MODES[entry.kind]} ${blob.digest('hex')}`;
+}
+
+export function kindOf(version: Version): FileEntry['kind'] {
+  if (version.startsWith(GIT_MODES.link)) return 'link';
+  return version.startsWith(GIT_MODES.executable) ? 'executable' : 'file';
+}
+
+/** What a scan knows of a file without reading it. */
+export interface Sighting {
+  readonly size: number;
+  /** Differs whenever the file was written. Only ever compared with an earlier stamp from the same side. */
+  readonly stamp: string;
+  /** False while another write could still fall in the same clock tick, and so keep the stamp. */
+  readonly settled: boolean;
+}
+
+export function hasSettled(changedAtMs: number, scannedAtMs: number): boolean {
+  const tickMs = changedAtMs % 1000 === 0 ? 2000 : 50;
+  return scannedAtMs - changedAtMs > tickMs;
+}
+
+export interface Write {
+  readonly path: string;
+  /** What must still be there for the write to happen. */
+  readonly expected: Version | undefined;
+  /** Undefined deletes the file. */
+  readonly entry: FileEntry | undefined;
+}
+
+/** `raced`: the file was no longer as expected. Any other value is the reason, for the user. */
+export type Refusal = 'raced' | { readonly reason: string };
+
+/** One end of a mirror. Paths are relative, with forward slashes. */
+export interface Side {
+  /** Tracked and unignored files. A hint only: what a scan lacks may still exist. Rejects rather than fall short. */
+  scan(): Promise<Map<string, Sighting>>;
+  /** The truth: a path left out does not exist. */
+  read(paths: readonly string[]): Promise<Map<string, FileEntry>>;
+  /** Writes in order, and returns what it did not write. */
+  write(writes: readonly Write[]): Promise<Map<string, Refusal>>;
+}

@@ -1,0 +1,45 @@
+import type { FileEntry } from '../model/file';
+import type { Warning } from '../model/job';
+import type { Attempt } from './attempt';
+import type { Changes } from './baseline';
+import { readManifest } from './mirror/manifest';
+import { mirrorChanges } from './mirror/mirror';
+
+export interface Submission {
+  readonly patch: Buffer;
+  readonly changes: Changes;
+  /** Changes that the patch lacks. */
+  readonly warnings: readonly Warning[];
+}
+
+/** As Git decides it. */
+export function isBinary(entry: FileEntry | undefined): boolean {
+  return entry?.content.subarray(0, 8000).includes(0) ?? false;
+}
+
+/** The mirror against the baseline. Sync first, so that it holds what was done in the container. */
+export async function captureSubmission(attempt: Attempt): Promise<Submission> {
+  const [changed, manifest] = await Promise.all([mirrorChanges(attempt), readManifest(attempt)]);
+  const changes = new Map(changed);
+  const warnings: Warning[] = [];
+  const leaveOut = (path: string, reason: string): void => {
+    changes.delete(path);
+    warnings.push({ code: 'not-submitted', message: `${path} is not in the patch: ${reason}.` });
+  };
+
+  const unsubmitted = new Set(manifest?.unsubmitted);
+  const originals = attempt.record.submitsBinaries
+    ? undefined
+    : await attempt.baseline.read([...changed.keys()]);
+  for (const [path, entry] of changed) {
+    if (unsubmitted.has(path)) leaveOut(path, 'the image has an untracked file of that name');
+    else if (originals && (isBinary(entry) || isBinary(originals.get(path)))) {
+      leaveOut(path, 'this benchmark submits no binary files');
+    }
+  }
+  for (const [path, skipped] of manifest?.skipped ?? []) {
+    if (skipped.changed && !changed.has(path))
+      leaveOut(path, `it changed in the container only, and ${skipped.reason}`);
+  }
+  return { patch: await attempt.baseline.diff(changes), changes, warnings };
+}

@@ -1,0 +1,53 @@
+const QUICK_MS = 1000;
+const IDLE_MS = 30_000;
+
+/**
+ * Syncs again and again, since a container reports no changes: every second after any sign of activity, and
+ * ever more rarely while there is none.
+ */
+export class SyncLoop {
+  private timer?: NodeJS.Timeout;
+  private quietSince = Date.now();
+  private running: Promise<void> = Promise.resolve();
+  private queued?: Promise<void>;
+  private stopped = false;
+
+  /** `sync` says whether anything changed, and reports its own failures. */
+  constructor(private readonly sync: () => Promise<boolean>) {
+    this.schedule();
+  }
+
+  /** Something may be changing files. */
+  noteActivity(): void {
+    const wasSlow = this.intervalMs() > QUICK_MS;
+    this.quietSince = Date.now();
+    if (wasSlow) this.schedule();
+  }
+
+  /** Resolves once a sync that began after this call has ended. Calls made meanwhile share one. */
+  now(): Promise<void> {
+    this.queued ??= this.running.then(async () => {
+      this.queued = undefined;
+      if (this.stopped) return;
+      clearTimeout(this.timer);
+      if (await this.sync().catch(() => false)) this.quietSince = Date.now();
+      this.schedule();
+    });
+    return (this.running = this.queued);
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    clearTimeout(this.timer);
+    await this.running;
+  }
+
+  private intervalMs(): number {
+    return Math.min(IDLE_MS, Math.max(QUICK_MS, (Date.now() - this.quietSince) / 10));
+  }
+
+  private schedule(): void {
+    clearTimeout(this.timer);
+    if (!this.stopped) this.timer = setTimeout(() => void this.now(), this.intervalMs());
+  }
+}

@@ -1,0 +1,160 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Workplace } from '../benchmarks/benchmark';
+import { benchmarkOf } from '../benchmarks/registry';
+import { BenchError } from '../model/errors';
+import type { Job } from '../model/job';
+import type { Overrides, Task } from '../model/task';
+import type { Engine, ExecOptions, ExecResult, Sandbox, Terminal, TerminalOptions } from '../sandbox/sandbox';
+import type { Attempt } from './attempt';
+import { ContainerSide } from './mirror/container-side';
+import { afterSync, type Manifest, readManifest, writeManifest } from './mirror/manifest';
+import { keep, mirrorExists, mirrorSide, revertMirror } from './mirror/mirror';
+import { type Agreement, type SyncResult, syncSides } from './mirror/sync';
+import { inEnvironment, installShell, TERMINAL_COMMAND } from './shell';
+import { writeWorkspaceFile } from './workspace-file';
+
+/** A file that both sides changed. The mirror's version stayed; the container's is at `keptAt`. */
+export interface Conflict {
+  readonly path: string;
+  readonly keptAt: string;
+}
+
+export interface SyncReport extends Pick<SyncResult, 'pulled' | 'pushed'> {
+  readonly conflicts: readonly Conflict[];
+}
+
+export interface Provisioned {
+  readonly sandbox: Sandbox;
+  readonly workplace: Workplace;
+  readonly manifest: Manifest;
+}
+
+/** Starts a container for an attempt and makes it ready for work. Leaves none behind if that fails. */
+export async function provision(
+  engine: Engine,
+  task: Task,
+  options: { readonly attempt: string; readonly overrides?: Overrides },
+  job: Job,
+): Promise<Provisioned> {
+  const sandbox = await engine.start(task.environment, options, job);
+  try {
+    job.progress('Preparing the container');
+    const workplace = await benchmarkOf(task).prepare(task, sandbox, job);
+    const owner = await installShell(sandbox, workplace, job.signal);
+    const manifest = {
+      container: sandbox.id,
+      owner,
+      unsubmitted: workplace.unsubmitted ?? [],
+      agreements: new Map(),
+    };
+    return { sandbox, workplace, manifest };
+  } catch (error) {
+    await sandbox.remove().catch(() => undefined);
+    throw error;
+  }
+}
+
+/** The running container in which an attempt is worked on. */
+export class WorkContainer {
+  constructor(
+    readonly attempt: Attempt,
+    readonly sandbox: Sandbox,
+  ) {}
+
+  /** The attempt's container, restarted if it has stopped. Undefined if it is gone. */
+  static async find(engine: Engine, attempt: Attempt): Promise<WorkContainer | undefined> {
+    const manifest = await readManifest(attempt);
+    const sandbox = manifest && (await engine.resume(manifest.container));
+    return sandbox && new WorkContainer(attempt, sandbox);
+  }
+
+  /** Finds the container or makes a new one; either it or the mirror restores the other at the next sync. */
+  static open(
+    engine: Engine,
+    attempt: Attempt,
+    overrides: Overrides | undefined,
+    job: Job,
+  ): Promise<WorkContainer> {
+    return attempt.exclusively(async () => {
+      const previous = await readManifest(attempt);
+      if (!(await mirrorExists(attempt))) {
+        if (previous)
+          await writeManifest(attempt, { ...previous, agreements: await baselineAgreements(attempt) });
+        await revertMirror(attempt);
+        await writeWorkspaceFile(attempt);
+      }
+      const found = await WorkContainer.find(engine, attempt);
+      if (found) return found;
+
+      await engine.discard(attempt.id);
+      const options = { attempt: attempt.id, overrides: { ...attempt.record.overrides, ...overrides } };
+      const { sandbox, manifest } = await provision(engine, await attempt.task(), options, job);
+      await writeManifest(attempt, { ...manifest, agreements: await baselineAgreements(attempt) });
+      if (previous) {
+        const message =
+          'The work container was gone, so a new one has your files. Packages that you installed are lost.';
+        job.warn({ code: 'container-rebuilt', message });
+      }
+      return new WorkContainer(attempt, sandbox);
+    }, job.signal);
+  }
+
+  /** Conflicts are also reported as warnings. */
+  sync(job: Job): Promise<SyncReport> {
+    return this.attempt.exclusively(() => this.syncExclusively(job), job.signal);
+  }
+
+  /** Runs a command at the repository's root, in the task's environment, with a sync on either side. */
+  async exec(argv: readonly string[], options: ExecOptions, job: Job): Promise<ExecResult> {
+    await this.sync(job);
+    const result = await this.sandbox.exec(inEnvironment(argv), {
+      cwd: this.attempt.record.root,
+      signal: job.signal,
+      ...options,
+    });
+    await this.sync(job);
+    return result;
+  }
+
+  /** The user's shell, or the command given, on a pseudo-terminal. The caller syncs. */
+  terminal(options: TerminalOptions, argv?: readonly string[]): Promise<Terminal> {
+    const env = { TERM: 'xterm-256color', ...options.env };
+    return this.sandbox.terminal(argv ? inEnvironment(argv) : TERMINAL_COMMAND, {
+      cwd: this.attempt.record.root,
+      ...options,
+      env,
+    });
+  }
+
+  private async syncExclusively(job: Job): Promise<SyncReport> {
+    const { attempt, sandbox } = this;
+    const before = await readManifest(attempt);
+    if (before?.container !== sandbox.id) {
+      throw new BenchError('container-lost', 'The work container has been replaced.', {
+        remedy: 'Run this again; it will use the new one.',
+      });
+    }
+    const conflicts: Conflict[] = [];
+    const result = await syncSides(
+      {
+        host: mirrorSide(attempt, before.agreements),
+        container: new ContainerSide({ ...before, sandbox, root: attempt.record.root }, job.signal),
+        keep: async (path, { content }) => {
+          const keptAt = await keep(attempt, 'conflicts', path, content, content);
+          conflicts.push({ path, keptAt });
+          const message = `${path} changed both here and in the container. The container's version is kept at ${keptAt}.`;
+          job.warn({ code: 'sync-conflict', message });
+        },
+      },
+      before.agreements,
+    );
+    const after = afterSync(before, result);
+    if (!isDeepStrictEqual(before, after)) await writeManifest(attempt, after);
+    return { pulled: result.pulled, pushed: result.pushed, conflicts };
+  }
+}
+
+/** What a newly prepared container and a newly restored mirror both hold. */
+async function baselineAgreements(attempt: Attempt): Promise<Map<string, Agreement>> {
+  return new Map([...(await attempt.baseline.versions())].map(([path, version]) => [path, { version }]));
+}

@@ -1,0 +1,111 @@
+import type { Command } from 'commander';
+import type { Attempt } from '../attempt/attempt';
+import { checkSetUp } from '../attempt/doctor';
+import { clean, deleteAttempt, resetAttempt } from '../attempt/lifecycle';
+import { Store } from '../attempt/store';
+import { captureSubmission } from '../attempt/submission';
+import { verdictLabel } from '../model/score';
+import { latestScore } from '../scoring/history';
+import { ATTEMPT_HELP, syncIfPossible } from './inputs';
+import { EXIT_NO, plain, type Reporter, styled, table } from './reporter';
+
+export function addAttemptCommands(program: Command, reporter: Reporter): void {
+  const { job } = reporter;
+  const onAttempt = (
+    name: string,
+    description: string,
+    act: (store: Store, attempt: Attempt) => Promise<void>,
+  ): void => {
+    program
+      .command(name)
+      .description(description)
+      .argument('<attempt>', ATTEMPT_HELP)
+      .action(async (reference: string) => {
+        const store = await Store.open();
+        await act(store, await store.require(reference));
+      });
+  };
+
+  onAttempt('diff', "print an attempt's submission", async (store, attempt) => {
+    await syncIfPossible(store, attempt, job);
+    const { patch, warnings } = await captureSubmission(attempt);
+    warnings.forEach((warning) => job.warn(warning));
+    reporter.result({ patch: patch.toString(), warnings }, patch);
+  });
+
+  program
+    .command('attempts')
+    .description('list the attempts')
+    .action(async () => {
+      const attempts = await listAttempts(await Store.open(), reporter);
+      const rows = attempts.map(({ id, task, verdict, folder }) => [
+        id,
+        task,
+        verdict ?? 'Not scored',
+        folder,
+      ]);
+      reporter.result({ attempts }, table(rows));
+    });
+
+  onAttempt('reset', 'start an attempt over, keeping its scores', async (store, attempt) => {
+    const discarded = await resetAttempt(await store.connect(), attempt, job);
+    const lines = [`Reset ${attempt.id}.`, ...(discarded ? [`Its changes are kept in ${discarded}`] : [])];
+    reporter.result({ attempts: await listAttempts(store, reporter), discarded }, lines);
+  });
+
+  onAttempt('delete', 'remove an attempt, with its files, container and scores', async (store, attempt) => {
+    await deleteAttempt(store.connect(), attempt, job);
+    reporter.result({ attempts: await listAttempts(store, reporter) }, [`Deleted ${attempt.id}.`]);
+  });
+
+  program
+    .command('clean')
+    .description('remove unused containers, built images and caches; never an attempt')
+    .action(async () => {
+      const store = await Store.open();
+      const removed = await clean(store, await store.connect());
+      reporter.result({ removed }, [
+        `Removed the cache, ${removed.containers.length} container(s) and ${removed.images.length} image(s).`,
+      ]);
+    });
+
+  program
+    .command('doctor')
+    .description('check the set-up')
+    .action(async () => {
+      const checks = await checkSetUp();
+      const lines = checks.flatMap(({ name, ok, message, details = [], remedy }) => [
+        `${ok ? styled('green', '✓') : styled('red', '✗')} ${name.padEnd(7)}${plain(message)}`,
+        ...[...details, ...(remedy ? [remedy] : [])].map((line) => `         ${plain(line)}`),
+      ]);
+      const ok = checks.every((check) => check.ok);
+      reporter.result({ ok, checks }, lines);
+      if (!ok) process.exitCode = EXIT_NO;
+    });
+}
+
+interface Listed {
+  readonly id: string;
+  readonly task: string;
+  readonly folder: string;
+  readonly createdAt: string;
+  /** Of the latest score. */
+  readonly verdict?: string;
+}
+
+async function listAttempts(store: Store, { job }: Reporter): Promise<Listed[]> {
+  const attempts = await store.attempts((warning) => job.warn(warning));
+  return Promise.all(
+    attempts.map(async (attempt) => {
+      const { id, folder, record } = attempt;
+      const latest = await latestScore(attempt).catch(() => undefined);
+      return {
+        id,
+        task: record.task,
+        folder,
+        createdAt: record.createdAt,
+        verdict: latest && verdictLabel(latest.score),
+      };
+    }),
+  );
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { addAttemptCommands } from './attempt-commands';
+import { addExecCommand } from './exec-command';
+import { usageError } from './inputs';
+import { addOpenCommands } from './open-commands';
+import { EXIT_ERROR, Reporter } from './reporter';
+import { addReviewCommand } from './review-command';
+import { addScoreCommand } from './score-command';
+
+async function main(args: readonly string[]): Promise<void> {
+  const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const reporter = new Reporter(ownArgs.includes('--json'));
+  const program = new Command('benchside')
+    .description(description)
+    .version(version)
+    .option('--json', 'print one JSON document')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride();
+  for (const add of [
+    addOpenCommands,
+    addExecCommand,
+    addScoreCommand,
+    addReviewCommand,
+    addAttemptCommands,
+  ]) {
+    add(program, reporter);
+  }
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) return reporter.fail(error);
+    if (error.exitCode === 0) return;
+    if (error.code === 'commander.help') return void (process.exitCode = EXIT_ERROR);
+    const message = error.message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase());
+    reporter.fail(usageError(message));
+  }
+}
+
+void main(process.argv.slice(2));

@@ -1,0 +1,80 @@
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Attempt } from '../attempt/attempt';
+import { readJson, requireJson, writeJson } from '../attempt/json-file';
+import type { Score } from '../model/score';
+import { patchDigest, type Scored } from './score';
+
+/** One of an attempt's scores, numbered from 1. */
+export interface PastScore {
+  readonly number: number;
+  readonly score: Score;
+}
+
+/** Holds `score.json`, `patch.diff`, `sources.json` and `logs/`. */
+export function scoreFolder(attempt: Attempt, number: number): string {
+  return attempt.file('scores', String(number));
+}
+
+export async function recordScore(
+  attempt: Attempt,
+  patch: Buffer,
+  { score, logs, sources }: Scored,
+): Promise<PastScore> {
+  let number = ((await scoreNumbers(attempt)).at(-1) ?? 0) + 1;
+  // Making the folder claims the number, should two scores end together.
+  while (!(await mkdir(scoreFolder(attempt, number), { recursive: true }))) number++;
+  const folder = scoreFolder(attempt, number);
+
+  await mkdir(join(folder, 'logs'));
+  // A container chose these names.
+  for (const { name, text } of logs)
+    await writeFile(join(folder, 'logs', name.replace(/[^\w.-]|^\.|\.$/g, '_').slice(-200)), text);
+  await writeFile(join(folder, 'patch.diff'), patch);
+  await writeJson(join(folder, 'sources.json'), [...sources]);
+  await writeJson(join(folder, 'score.json'), score);
+  return { number, score };
+}
+
+/** Oldest first. A score that is still being written, or was cut off, is left out. */
+export async function scoreHistory(attempt: Attempt): Promise<PastScore[]> {
+  const scores = await Promise.all((await scoreNumbers(attempt)).map((number) => readScore(attempt, number)));
+  return scores.filter((past) => past !== undefined);
+}
+
+export async function latestScore(attempt: Attempt): Promise<PastScore | undefined> {
+  for (const number of (await scoreNumbers(attempt)).reverse()) {
+    const past = await readScore(attempt, number);
+    if (past) return past;
+  }
+  return undefined;
+}
+
+/** Whether a score is of this very patch. */
+export function isCurrent(score: Score, patch: Buffer): boolean {
+  return score.patchSha256 === patchDigest(patch);
+}
+
+/** The files that a score's locations and stacks name, hidden tests among them. */
+export async function scoreSources(attempt: Attempt, number: number): Promise<Map<string, string>> {
+  return new Map(await requireJson<[string, string][]>(join(scoreFolder(attempt, number), 'sources.json')));
+}
+
+/** The paths of a score's raw logs. */
+export async function scoreLogs(attempt: Attempt, number: number): Promise<string[]> {
+  const folder = join(scoreFolder(attempt, number), 'logs');
+  return (await readdir(folder)).map((name) => join(folder, name));
+}
+
+async function readScore(attempt: Attempt, number: number): Promise<PastScore | undefined> {
+  const score = await readJson<Score>(join(scoreFolder(attempt, number), 'score.json'));
+  return score && { number, score };
+}
+
+async function scoreNumbers(attempt: Attempt): Promise<number[]> {
+  const names = await readdir(attempt.file('scores')).catch(() => []);
+  return names
+    .map(Number)
+    .filter(Number.isInteger)
+    .sort((a, b) => a - b);
+}
