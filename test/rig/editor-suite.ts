@@ -7,7 +7,8 @@ import { build } from 'esbuild';
 import { writeProfile } from './code-server';
 import { findDesktopApplication } from './desktop';
 import { startEditor } from './editor';
-import { CHECKOUT, run } from './tools';
+import { deleteAttempts, openSample } from './sample';
+import { CHECKOUT } from './tools';
 
 const DEADLINE_MS = 10 * 60_000;
 
@@ -15,18 +16,6 @@ const DEADLINE_MS = 10 * 60_000;
 const BUNDLE = join(CHECKOUT, 'out/editor/index.js');
 
 const CONSOLE_LOG = join(CHECKOUT, 'out/editor/console.log');
-
-const CLI = join(CHECKOUT, 'dist/cli.js');
-
-export const OPEN_SAMPLE = [
-  CLI,
-  'open',
-  'sample',
-  '--patch',
-  'media/sample/flawed.patch',
-  '--no-editor',
-  '--json',
-];
 
 /** Runs test/editor in a window on a new attempt at the sample. Mocha's counts go to `resultFile`. */
 export async function runEditorSuite(resultFile: string): Promise<void> {
@@ -37,22 +26,17 @@ export async function runEditorSuite(resultFile: string): Promise<void> {
     BENCHSIDE_TEST_RESULT: resultFile,
     BENCHSIDE_TEST_LOG: log,
   };
-  const node = (args: string[]) =>
-    run(process.execPath, args, { cwd: CHECKOUT, env: { ...process.env, ...env } });
   await writeFile(log, '');
   try {
     await bundleSuite();
-    const { attempt, workspace } = JSON.parse(await node(OPEN_SAMPLE));
+    const { attempt, workspace } = await openSample(env);
     const hostEnv = { ...env, BENCHSIDE_TEST_ATTEMPT: attempt };
     const desktop = findDesktopApplication();
     console.log(`Editor: ${desktop ?? 'code-server'}`);
     await (desktop ? onDesktop(desktop, workspace, hostEnv, scratch) : inCodeServer(workspace, hostEnv));
   } finally {
     process.stdout.write(await readFile(log, 'utf8'));
-    // The engine may be the user's own.
-    const { attempts } = JSON.parse(await node([CLI, 'attempts', '--json']));
-    for (const { id } of attempts) await node([CLI, 'delete', id]);
-    await node([CLI, 'clean']);
+    await deleteAttempts(env.BENCHSIDE_HOME);
     await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 }

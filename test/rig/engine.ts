@@ -31,7 +31,6 @@ export function startDocker(keptFolder?: string): Promise<PrivateEngine> {
   return start('dockerd', keptFolder, async (folder, host) => {
     const config = {
       hosts: [host],
-      group: String(userInfo().gid),
       iptables: false,
       'data-root': join(folder, 'data'),
       'exec-opts': ['native.cgroupdriver=cgroupfs'],
@@ -62,6 +61,7 @@ async function start(program: 'dockerd' | 'podman', keptFolder: string | undefin
   const folder = keptFolder ?? (await mkdtemp(join(tmpdir(), 'benchside-engine-')));
   const socket = join(folder, 'engine.sock');
   const host = `unix://${socket}`;
+  if (await answers(host)) throw new Error(`This engine is already running. Use it with DOCKER_HOST=${host}`);
   const logFile = join(folder, 'engine.log');
   const commandLine = await configure(folder, host);
   const { pid, close } = await openNamespaces();
@@ -77,13 +77,9 @@ async function start(program: 'dockerd' | 'podman', keptFolder: string | undefin
     const ended = once(child, 'exit');
     daemon = { innerPid: await firstLine(child), ended };
     await log.close();
-    const answers = async () => {
-      await capture(...asRoot('chown', [String(userInfo().uid), socket]));
-      return dockerAt(host)
-        .ping()
-        .then(Boolean, () => false);
-    };
-    for (let tries = 0; !(await answers()); tries++) {
+    const isReady = () =>
+      capture(...asRoot('chown', [String(userInfo().uid), socket])).then(() => answers(host));
+    for (let tries = 0; !(await isReady()); tries++) {
       if (child.exitCode !== null || tries > 600) {
         throw new Error(`${program} did not start:\n${(await readFile(logFile, 'utf8')).slice(-3000)}`);
       }
@@ -117,6 +113,12 @@ async function start(program: 'dockerd' | 'podman', keptFolder: string | undefin
     restart: () => signal('TERM').then(launch),
     spawnInside: (command, args, options = {}) => spawn(...inside(command, ...args), options),
   } satisfies PrivateEngine;
+}
+
+function answers(host: string): Promise<boolean> {
+  return dockerAt(host)
+    .ping()
+    .then(Boolean, () => false);
 }
 
 async function openNamespaces() {

@@ -1,0 +1,114 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, sep } from 'node:path';
+import { ensureCodeServer } from '../test/rig/code-server';
+import { findDesktopApplication } from '../test/rig/desktop';
+import { ensureBrowser } from '../test/rig/editor';
+import { runEditorSuite } from '../test/rig/editor-suite';
+import type { PrivateEngine } from '../test/rig/engine';
+import { ensureBaseImage, ensureSampleBase } from '../test/rig/images';
+import { askToSetUp, ensurePrograms, isDebianLike } from '../test/rig/machine';
+import { provideEngine } from './engine';
+import { ensureLinters, filesIn, lint } from './lint';
+import { node, printFailure } from './terminal';
+
+export interface Counts {
+  readonly passed: number;
+  readonly failed: number;
+}
+
+export interface Stage {
+  /** Starts with the whole run, so that slow downloads overlap the earlier stages. */
+  prepare(): Promise<unknown>;
+  run(): Promise<Counts>;
+}
+
+function once<T>(step: () => Promise<T>): () => Promise<T> {
+  let result: Promise<T> | undefined;
+  return () => (result ??= step());
+}
+
+let privateEngine: PrivateEngine | undefined;
+
+export const stopPrivateEngine = () => privateEngine?.stop();
+
+const engine = once(async () => {
+  privateEngine = await provideEngine();
+  await ensureBaseImage();
+  await ensureSampleBase();
+});
+
+/** Some container tests crash an engine of their own, or run on Podman. */
+async function spareEngines() {
+  if (!isDebianLike) return;
+  await askToSetUp('run private container engines as root');
+  await ensurePrograms('dockerd', 'podman', 'ip', 'docker-registry');
+}
+
+const build = once(async () => {
+  if ((await node(['esbuild.mjs'])) !== 0) throw new Error('The build failed.');
+});
+
+const linters = once(ensureLinters);
+const browserEditor = once(() => Promise.all([ensureCodeServer(), ensureBrowser()]));
+
+/** The folders of test/ that are stages of their own. All the others hold unit tests. */
+const STAGE_FOLDERS = ['container', 'package', 'editor', 'browser', 'data', 'official'];
+
+export const DEFAULT_STAGES = ['lint', 'unit', 'container', 'package', 'editor', 'browser'];
+
+export const STAGES: Record<string, Stage> = {
+  lint: { prepare: linters, run: async () => ({ passed: 0, failed: await lint(await linters()) }) },
+  unit: mochaStage('unit'),
+  container: mochaStage('container', () => Promise.all([engine(), spareEngines()])),
+  package: mochaStage('package'),
+  editor: {
+    prepare: () => Promise.all([build(), engine(), findDesktopApplication() ?? browserEditor()]),
+    run: () => counted(runEditorSuite),
+  },
+  browser: mochaStage('browser', () => Promise.all([engine(), browserEditor()])),
+  data: mochaStage('data', async () => {
+    if (!existsSync(process.env.BENCHSIDE_TEST_DATA ?? '')) {
+      throw new Error('Set BENCHSIDE_TEST_DATA to the folder of real benchmark data.');
+    }
+    await engine();
+  }),
+  official: mochaStage('official', engine),
+};
+
+function mochaStage(name: string, prepare?: () => Promise<unknown>): Stage {
+  const stageOf = (file: string) => STAGE_FOLDERS.find((folder) => folder === file.split(sep)[1]) ?? 'unit';
+  return {
+    prepare: () => Promise.all([build(), prepare?.()]),
+    run: () =>
+      counted(async (resultFile) => {
+        const files = filesIn(['test'], '.test.ts').filter((file) => stageOf(file) === name);
+        if (files.length === 0) throw new Error(`There are no ${name} tests.`);
+        const options = [
+          '--reporter',
+          'test/rig/reporter.cjs',
+          '--forbid-only',
+          '--forbid-pending',
+          '--exit',
+        ];
+        const env = { BENCHSIDE_TEST_RESULT: resultFile };
+        const status = await node(['node_modules/mocha/bin/mocha.js', ...options, ...files], env);
+        if (status !== 0) throw new Error(`mocha ended with status ${status}.`);
+      }),
+  };
+}
+
+/** A suite passes only if it ends well and also writes new counts that show a test passing. */
+async function counted(suite: (resultFile: string) => Promise<void>): Promise<Counts> {
+  const folder = await mkdtemp(join(tmpdir(), 'benchside-result-'));
+  const resultFile = join(folder, 'result.json');
+  let problem = await suite(resultFile).catch((error) => error);
+  const { passes = 0, failures = 0 } = existsSync(resultFile)
+    ? JSON.parse(readFileSync(resultFile, 'utf8'))
+    : {};
+  await rm(folder, { recursive: true });
+  if (passes + failures === 0) problem ??= new Error('The suite ended without reporting any test.');
+  if (problem) printFailure(problem);
+  return { passed: passes, failed: failures || (problem ? 1 : 0) };
+}
