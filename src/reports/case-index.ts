@@ -1,0 +1,144 @@
+import { worseStatus, type Breakage, type Case, type Failure, type Report } from './report';
+import { parseTestId } from './test-id';
+
+/** An id in a form that every spelling of it shares: folders, module, classes and name. */
+interface Key {
+  readonly segments: readonly string[];
+  /** How many of the segments name the file. */
+  readonly fileLength: number;
+  readonly parameter: string;
+}
+
+/** The cases of one test, or of all the tests in one class or file. */
+interface Group {
+  readonly cases: Case[];
+  readonly byParameter: Map<string, Case[]>;
+}
+
+/** Finds what the logs say of a listed test, although the list and the runner spell its id differently. */
+export class CaseIndex {
+  private readonly groups = new Map<string, Group>();
+  /** Under each proper suffix of its name, for a list whose ids start at a deeper folder than the log's. */
+  private readonly groupNames = new Map<string, string[]>();
+  private readonly scopes = new Map<string, Breakage>();
+  private readonly scopeSuffixes = new Map<string, Breakage>();
+  private readonly fatal?: Breakage;
+  private readonly listed: ReadonlySet<string>;
+
+  constructor(reports: readonly Report[], listedIds: readonly string[]) {
+    this.listed = new Set(listedIds.map((id) => nameOf(keyOf(id).segments)));
+    for (const [key, each] of distinctCases(reports)) this.add(key, each);
+
+    const breakages = reports.flatMap((report) => report.breakages);
+    this.fatal = breakages.find(({ fatal }) => fatal);
+    for (const breakage of breakages.reverse()) {
+      const { segments } = keyOf(breakage.scope ?? '');
+      this.scopes.set(nameOf(segments), breakage);
+      for (const suffix of suffixesOf(segments)) this.scopeSuffixes.set(suffix, breakage);
+    }
+  }
+
+  /** An id without a parameter stands for all its cases, and a class or file for all its tests. */
+  casesOf(id: string): readonly Case[] {
+    const { segments, parameter } = keyOf(id);
+    const group = this.groupOf(segments);
+    return (parameter === '' ? group?.cases : group?.byParameter.get(parameter)) ?? [];
+  }
+
+  /** What kept this test from running: the breakage nearest to it, or else one that ended the run. */
+  breakageOf(id: string): Breakage | undefined {
+    const { segments } = keyOf(id);
+    for (let length = segments.length; length > 0; length--) {
+      const owner = segments.slice(0, length);
+      const breakage =
+        this.scopes.get(nameOf(owner)) ??
+        this.scopeSuffixes.get(nameOf(owner)) ??
+        suffixesOf(owner).flatMap((suffix) => this.scopes.get(suffix) ?? [])[0];
+      if (breakage) return breakage;
+    }
+    return this.fatal;
+  }
+
+  private groupOf(segments: readonly string[]): Group | undefined {
+    const name = nameOf(segments);
+    if (this.groups.has(name)) return this.groups.get(name);
+    // A namesake in another folder is never taken when it is listed itself, or is one of several.
+    const isFree = (other: string): boolean => this.groups.has(other) && !this.listed.has(other);
+    const longer = this.groupNames.get(name)?.filter(isFree) ?? [];
+    const match = longer.length === 1 ? longer[0] : suffixesOf(segments).find(isFree);
+    return match === undefined ? undefined : this.groups.get(match);
+  }
+
+  private add({ segments, fileLength, parameter }: Key, each: Case): void {
+    for (let length = Math.max(fileLength, 1); length <= segments.length; length++) {
+      const owner = segments.slice(0, length);
+      const name = nameOf(owner);
+      let group = this.groups.get(name);
+      if (!group) {
+        group = { cases: [], byParameter: new Map() };
+        this.groups.set(name, group);
+        for (const suffix of suffixesOf(owner)) append(this.groupNames, suffix, name);
+      }
+      group.cases.push(each);
+      if (length < segments.length || parameter === '') continue;
+      // FeatureBench cuts an id at its first ` - `.
+      const spellings = new Set([parameter, parameter.split(' - ')[0] ?? '']);
+      for (const spelling of spellings) append(group.byParameter, spelling, each);
+    }
+  }
+}
+
+/** Several logs, and several parts of one, report the same case. Each may know something more. */
+function distinctCases(reports: readonly Report[]): Iterable<[Key, Case]> {
+  const distinct = new Map<string, [Key, Case]>();
+  for (const each of reports.flatMap(({ cases }) => cases)) {
+    const key = keyOf(each.id);
+    const name = nameOf([...key.segments, key.parameter]);
+    const known = distinct.get(name)?.[1] ?? each;
+    const status = worseStatus(known.status, each.status);
+    const failure = detail(each.failure) > detail(known.failure) ? each.failure : known.failure;
+    distinct.set(name, [
+      key,
+      { id: known.id, status, failure, durationMs: known.durationMs ?? each.durationMs },
+    ]);
+  }
+  return distinct.values();
+}
+
+function detail(failure: Failure | undefined): number {
+  if (!failure?.message) return 0;
+  return 1 + Number(failure.frames.length > 0) + Number(failure.comparison !== undefined);
+}
+
+/** Deeper than any real id, and it keeps the indexes small whatever a log holds. */
+const MAX_SEGMENTS = 24;
+
+function keyOf(id: string): Key {
+  const { spelling, unit, names, parameter = '' } = parseTestId(id);
+  const bracket = spelling === 'plain' ? id.indexOf('[') : -1;
+  const file = (bracket > 0 ? id.slice(0, bracket) : unit).replace(/\.py$/, '');
+  const fileSegments = file
+    .split(/[./]|::/)
+    .filter(Boolean)
+    .slice(-MAX_SEGMENTS);
+  return {
+    segments: [...fileSegments, ...names.slice(0, MAX_SEGMENTS)],
+    fileLength: fileSegments.length,
+    parameter: bracket > 0 ? id.slice(bracket) : parameter,
+  };
+}
+
+function nameOf(segments: readonly string[]): string {
+  return segments.join('\n');
+}
+
+/** Longest first. */
+function suffixesOf(segments: readonly string[]): string[] {
+  return segments.slice(1).map((_, index) => nameOf(segments.slice(index + 1)));
+}
+
+function append<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}

@@ -1,0 +1,140 @@
+import type { TestStatus } from '../../model/score';
+import { pythonFailure } from '../failures/python';
+import type { Breakage, Case, Failure, Report } from '../report';
+import { parseTestId } from '../test-id';
+import { matchLine, paragraphs, printedOutput } from '../text';
+import { splitSessions, type Section, type Session } from './pytest-sessions';
+
+const STATUSES: Readonly<Record<string, TestStatus>> = {
+  PASSED: 'passed',
+  XPASS: 'passed',
+  FAILED: 'failed',
+  SUBFAILED: 'failed',
+  ERROR: 'error',
+  SKIPPED: 'skipped',
+  XFAIL: 'skipped',
+};
+const WORD = `(${Object.keys(STATUSES).join('|')})`;
+const SUBTEST = String.raw`(?:[[(].*?[\])])?`;
+const ID = String.raw`([^\s[:]+::[^\s[]+(?:\[.*?\])?)`;
+const SUMMARY_LINE = new RegExp(String.raw`^${WORD}${SUBTEST} ${ID}(?: - (.*)| *)$`);
+const VERBOSE_LINE = new RegExp(String.raw`^${ID}(?: <- \S+)? ${WORD}\b`);
+const XDIST_LINE = new RegExp(String.raw`^\[gw\d+\](?: \[[ \d%/]+\])? ${WORD}${SUBTEST} ${ID} *$`);
+const ONE_LINE_FAILURE = /^(\/\S+):(\d+): (.+)$/;
+const TEST_FILE = /(?:^|\/)(?:test[^/]*|[^/]*_test)\.py$/;
+const TIMEOUT = /\+{5} Timeout \+{5,}$/;
+
+export function readPytestConsole(lines: readonly string[]): Report {
+  const sessions = splitSessions(lines);
+  return { cases: sessions.flatMap(casesOf), breakages: sessions.flatMap(breakagesOf) };
+}
+
+function casesOf(session: Session): Case[] {
+  const verbose = session.progress.flatMap(verboseCase);
+  const summarised = session.summary.flatMap(summaryCase);
+  const failed = (cases: Case[]): Case[] =>
+    cases.filter(({ status }) => status === 'failed' || status === 'error');
+
+  // A heading names no file. Sections come in the order of the results, which tells namesakes apart.
+  const waiting = new Map<string, string[]>();
+  for (const status of ['failed', 'error']) {
+    const listed = summarised.some((each) => each.status === status) ? summarised : verbose;
+    for (const { id } of listed.filter((each) => each.status === status)) {
+      const { names, parameter = '' } = parseTestId(id);
+      const key = `${status} ${names.join('.')}${parameter}`;
+      waiting.set(key, [...(waiting.get(key) ?? []), id]);
+    }
+  }
+  const explained = session.sections
+    .filter(({ heading }) => !heading.startsWith('ERROR collecting '))
+    .map((section): Case => {
+      const [, stage, name = ''] = /^(?:ERROR at (\w+) of )?(.*)$/s.exec(section.heading) ?? [];
+      const status = stage ? 'error' : 'failed';
+      const failure = failureOf(section, stage);
+      const [, test = name, subtest = ''] = /^([\w.]+)( [[(].*)$/.exec(name) ?? [];
+      const id = waiting.get(`${status} ${test}`)?.shift() ?? idFromStack(test, failure);
+      return {
+        id,
+        status,
+        failure: { ...failure, message: paragraphs(failure.message, subtest && `Subtest${subtest}`) },
+      };
+    });
+  const oneLiners = oneLineCases(session.unheaded, failed(summarised));
+  return [...verbose, ...summarised, ...explained, ...oneLiners];
+}
+
+function verboseCase(line: string): Case[] {
+  if (!line.includes('::')) return [];
+  const xdist = matchLine(XDIST_LINE, line);
+  const [, id, word = ''] = xdist ? ['', xdist[2], xdist[1]] : (matchLine(VERBOSE_LINE, line) ?? []);
+  const status = STATUSES[word];
+  return id && status ? [{ id, status }] : [];
+}
+
+function summaryCase(line: string): Case[] {
+  // With `-vv` the message is not shortened, and it may be very long.
+  const [, word = '', id, message] = matchLine(SUMMARY_LINE, line.slice(0, 1000)) ?? [];
+  const status = STATUSES[word];
+  if (!id || !status) return [];
+  const explains = message !== undefined && (status === 'failed' || status === 'error');
+  return [{ id, status, failure: explains ? { message, frames: [] } : undefined }];
+}
+
+function oneLineCases(lines: readonly string[], summarised: readonly Case[]): Case[] {
+  const failures = lines.flatMap((text): Failure[] => {
+    const [, path, line, message = ''] = matchLine(ONE_LINE_FAILURE, text) ?? [];
+    return path ? [{ ...pythonFailure([message]), frames: [{ path, line: Number(line) }] }] : [];
+  });
+  const failed = summarised.filter(({ status }) => status === 'failed');
+  return failed.length === failures.length
+    ? failed.map((each, index) => ({ ...each, failure: failures[index] }))
+    : [];
+}
+
+function failureOf({ traceback, output }: Section, stage?: string): Failure {
+  const failure = pythonFailure(traceback.filter((line) => !/^\[gw\d+\] /.test(line)));
+  const message = paragraphs(failure.message, stage && `Raised during ${stage}.`, printedOutput(output));
+  return { ...failure, message };
+}
+
+/** For a run that lists no results at all. */
+function idFromStack(heading: string, { frames }: Failure): string {
+  const file = frames.findLast(({ path }) => TEST_FILE.test(path))?.path;
+  const name = heading.replace(/^[^[]*/, (names) => names.replaceAll('.', '::'));
+  return file ? `${file}::${name}` : name;
+}
+
+function breakagesOf({ progress, sections, unheaded, summary }: Session): Breakage[] {
+  const isInterruption = (line: string): boolean =>
+    /^!+ Interrupted: \d+ errors? during collection/.test(line);
+  const last = sections.at(-1);
+  const interrupted = [summary, unheaded, last?.traceback, last?.output].some((part) =>
+    part?.some(isInterruption),
+  );
+  const uncollected = sections.flatMap((section): Breakage[] => {
+    const scope = /^ERROR collecting (.*)$/.exec(section.heading)?.[1];
+    if (scope === undefined) return [];
+    const whole = scope === 'test session' || scope === '.';
+    return [{ scope: whole ? undefined : scope, fatal: whole || interrupted, failure: failureOf(section) }];
+  });
+  const stops = [...conftestErrors(progress), ...timeoutKills(progress)];
+  return [...uncollected, ...stops.map((failure) => ({ fatal: true, failure }))];
+}
+
+function conftestErrors(lines: readonly string[]): Failure[] {
+  const start = lines.findIndex((line) => line.startsWith('ImportError while loading conftest '));
+  if (start < 0) return [];
+  const rest = lines.slice(start + 1);
+  const end = rest.findIndex((line, index) => !line.startsWith('E ') && rest[index - 1]?.startsWith('E '));
+  const failure = pythonFailure(end < 0 ? rest : rest.slice(0, end));
+  return [{ ...failure, message: paragraphs(failure.message, lines[start]) }];
+}
+
+/** pytest-timeout's thread method prints every thread's stack and ends the process. */
+function timeoutKills(lines: readonly string[]): Failure[] {
+  const start = lines.findIndex((line) => matchLine(TIMEOUT, line));
+  if (start < 0) return [];
+  const main = lines.findIndex((line, index) => index > start && line.includes(' Stack of MainThread '));
+  const { frames } = pythonFailure(main < 0 ? [] : lines.slice(main + 1));
+  return [{ message: 'A test ran out of time, and pytest-timeout ended the run.', frames }];
+}

@@ -1,0 +1,50 @@
+import type { StackFrame, TestStatus } from '../model/score';
+
+/** A frame with its path as the runner printed it. */
+export interface PrintedFrame extends StackFrame {
+  /** Only the end of the path is known, such as a Java package and file name. */
+  readonly partial?: boolean;
+}
+
+export interface Comparison {
+  readonly expected: string;
+  readonly actual: string;
+}
+
+export interface Failure {
+  readonly message: string;
+  /** Innermost first. */
+  readonly frames: readonly PrintedFrame[];
+  readonly comparison?: Comparison;
+}
+
+/** One test, or one parameter of it, under the id that its runner gave it. */
+export interface Case {
+  readonly id: string;
+  readonly status: TestStatus;
+  readonly durationMs?: number;
+  readonly failure?: Failure;
+}
+
+/** A failure that kept tests from running. */
+export interface Breakage {
+  readonly failure: Failure;
+  /** The id of the file or class that broke. */
+  readonly scope?: string;
+  /** It ended the run, so it also explains tests outside its scope. */
+  readonly fatal: boolean;
+}
+
+/** What one log says, in whichever format. */
+export interface Report {
+  readonly cases: readonly Case[];
+  readonly breakages: readonly Breakage[];
+}
+
+export const EMPTY_REPORT: Report = { cases: [], breakages: [] };
+
+const SEVERITY: readonly TestStatus[] = ['missing', 'passed', 'skipped', 'error', 'failed'];
+
+export function worseStatus(a: TestStatus, b: TestStatus): TestStatus {
+  return SEVERITY.indexOf(b) > SEVERITY.indexOf(a) ? b : a;
+}

@@ -1,0 +1,30 @@
+// eslint-disable-next-line no-control-regex -- Terminal colour codes begin with the escape character.
+const COLOUR = /\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)/g;
+
+/** No runner's own markup is longer, and patterns that backtrack are kept away from longer lines. */
+const MARKUP_CHARS = 2000;
+
+const OUTPUT_CHARS = 3000;
+
+export function plainLines(text: string): string[] {
+  return text.replace(COLOUR, '').split(/\r?\n/);
+}
+
+export function matchLine(pattern: RegExp, line: string | undefined): RegExpExecArray | null {
+  return line === undefined || line.length > MARKUP_CHARS ? null : pattern.exec(line);
+}
+
+export function clip(text: string, maxChars: number): string {
+  return text.length > maxChars ? `${text.slice(0, maxChars - 1)}…` : text;
+}
+
+export function paragraphs(...parts: readonly (string | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** The end of what a test printed, which is the part nearest to its failure. */
+export function printedOutput(lines: readonly string[]): string | undefined {
+  const text = lines.join('\n').trim();
+  if (text === '') return undefined;
+  return `Output:\n${text.length > OUTPUT_CHARS ? `…${text.slice(-OUTPUT_CHARS)}` : text}`;
+}
