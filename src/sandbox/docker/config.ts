@@ -20,8 +20,8 @@ export function configFolder({ env, home }: Machine): string {
   return env.DOCKER_CONFIG || join(home, '.docker');
 }
 
-export async function readConfig(folder: string, name = 'config.json'): Promise<DockerConfig> {
-  const path = join(folder, name);
+export async function readConfig(folder: string): Promise<DockerConfig> {
+  const path = join(folder, 'config.json');
   try {
     return configSchema.parse(JSON.parse((await readFile(path, 'utf8')).trim() || '{}'));
   } catch (cause) {

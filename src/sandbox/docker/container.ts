@@ -4,6 +4,7 @@ import type { Job } from '../../model/job';
 import type { Environment } from '../../model/task';
 import type { Connection } from './connection';
 import { engineMessage, statusOf } from './failures';
+import type { Image } from './image';
 import { keeperLabels, LABEL, SNAPSHOT_REPOSITORY } from './labels';
 import { removeContainer, snapshotName } from './litter';
 import { variables } from './process';
@@ -17,7 +18,7 @@ export interface Identity {
 }
 
 export interface Blueprint extends Identity {
-  readonly image: string;
+  readonly image: Image;
   readonly environment: Environment;
 }
 
@@ -29,13 +30,17 @@ interface Extras {
 
 export async function runContainer(connection: Connection, blueprint: Blueprint, job: Job): Promise<void> {
   const { docker } = connection;
+  const { foreignPlatform: platform } = blueprint.image;
   const wanted = blueprint.environment.gpus ?? 0;
   let extras: Extras = { init: true, gpus: wanted };
   for (;;) {
     job.signal.throwIfAborted();
     try {
       // dockerode would otherwise repeat the whole body, variables included, in the URL.
-      const request = { _query: { name: blueprint.name }, _body: settings(connection, blueprint, extras) };
+      const request = {
+        _query: { name: blueprint.name, ...(platform && { platform }) },
+        _body: settings(connection, blueprint, extras),
+      };
       await (await docker.createContainer(request as Docker.ContainerCreateOptions)).start();
       break;
     } catch (error) {
@@ -64,7 +69,7 @@ function lessen(extras: Extras, refusal: string): Extras {
 function settings({ info }: Connection, blueprint: Blueprint, extras: Extras): Docker.ContainerCreateOptions {
   const { image, environment, store, attempt } = blueprint;
   return {
-    Image: image,
+    Image: image.name,
     // As Harbor does. The image's entrypoint stays, since it may start services that the task needs.
     Cmd: ['sh', '-c', 'sleep infinity'],
     WorkingDir: environment.workdir,
@@ -81,16 +86,16 @@ function settings({ info }: Connection, blueprint: Blueprint, extras: Extras): D
   };
 }
 
-/** Makes an image of a container's files for the sandbox named, and returns the image's name. */
+/** Makes an image of a container's files for the sandbox named. */
 export async function takeSnapshot(
   source: Docker.Container,
   { name, store, attempt }: Identity,
-): Promise<string> {
+): Promise<Image> {
   const labels = { [LABEL.containerStore]: '', [LABEL.imageStore]: store, ...keeperLabels(attempt) };
   const changes = Object.entries(labels).map(([label, value]) => `LABEL ${label}=${JSON.stringify(value)}`);
   await source.commit({
     _query: { container: source.id, repo: SNAPSHOT_REPOSITORY, tag: name, changes },
     _body: {},
   });
-  return snapshotName(name);
+  return { name: snapshotName(name) };
 }

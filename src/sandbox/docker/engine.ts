@@ -7,7 +7,7 @@ import { type Connection, findEngine } from './connection';
 import { type Identity, runContainer, takeSnapshot } from './container';
 import { thisMachine } from './endpoints';
 import { asking, containerLost, ignoreMissing, statusOf } from './failures';
-import { provideImage } from './image';
+import { type Image, provideImage } from './image';
 import { LABEL, type Labels } from './labels';
 import { isLitter, removeSandbox, sweep } from './litter';
 import { fitToEngine } from './resources';
@@ -93,7 +93,7 @@ class DockerEngine implements Engine {
     return asking('clean up', () => sweep(this.connection.docker, this.store, { picks, unusedBuilds }));
   }
 
-  private snapshot(source: Sandbox, identity: Identity, job: Job): Promise<string> {
+  private snapshot(source: Sandbox, identity: Identity, job: Job): Promise<Image> {
     job.progress('Taking a snapshot');
     return takeSnapshot(this.connection.docker.getContainer(source.id), identity).catch((error: unknown) => {
       throw statusOf(error) === 404 ? containerLost() : error;

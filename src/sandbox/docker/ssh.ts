@@ -14,7 +14,7 @@ export class SshAgent extends Agent {
     super();
   }
 
-  createConnection(): Duplex {
+  override createConnection(): Duplex {
     const child = spawn('ssh', sshArguments(this.address), { env: this.env, windowsHide: true });
     let said = '';
     const connection = new Duplex({

@@ -1,0 +1,114 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { ImageBuildOptions } from 'dockerode';
+import { BenchError, messageOf } from '../../model/errors';
+import type { Job } from '../../model/job';
+import type { ImageSource } from '../../model/task';
+import { archiveOf, digestOf, readContext } from './build-context';
+import type { Connection } from './connection';
+import { findCredentials } from './credentials';
+import { readEvents, ReportedFailure } from './events';
+import { engineMessage, ignoreMissing, statusOf } from './failures';
+import { BUILD_REPOSITORY, LABEL } from './labels';
+import { registryIn } from './reference';
+
+type Source = Extract<ImageSource, { kind: 'build' }>;
+
+/** Builds a context unless this store has built the same before, and returns the image's name. */
+export async function buildImage(
+  connection: Connection,
+  store: string,
+  source: Source,
+  job: Job,
+): Promise<string> {
+  const { docker } = connection;
+  const dockerfile = await readDockerfile(source.context);
+  const context = await readContext(source.context, job.signal);
+  const name = `${BUILD_REPOSITORY}:${store}-${(await digestOf(context, job.signal)).slice(0, 32)}`;
+  if (await docker.getImage(name).inspect().catch(ignoreMissing)) return name;
+
+  job.progress('Building the image');
+  const registryconfig = await baseCredentials(dockerfile, connection, job);
+  const limit = source.timeoutMs === undefined ? [] : [AbortSignal.timeout(Math.ceil(source.timeoutMs))];
+  const signal = AbortSignal.any([job.signal, ...limit]);
+  const labels = { [LABEL.imageStore]: store };
+  const options = { t: name, labels, rm: true, forcerm: true, registryconfig, abortSignal: signal };
+  const archive = archiveOf(context);
+  const log = new BuildLog(job);
+  try {
+    const response = await docker.buildImage(archive, options as ImageBuildOptions);
+    for await (const { stream } of readEvents(response, signal)) if (stream) log.add(stream);
+    return name;
+  } catch (error) {
+    if (archive.errored) throw unreadable(source.context, archive.errored);
+    archive.destroy();
+    if (limit[0]?.aborted) {
+      throw new BenchError(
+        'build-timeout',
+        `The image was not built within ${(source.timeoutMs ?? 0) / 1000} s.`,
+        {
+          details: log.lastLines(),
+          remedy: "Retry, or raise the task's build timeout.",
+        },
+      );
+    }
+    if (!(error instanceof ReportedFailure) && statusOf(error) === undefined) throw error;
+    throw new BenchError(
+      'build-failed',
+      `Could not build the image from ${join(source.context, 'Dockerfile')}.`,
+      {
+        details: [...log.lastLines(), engineMessage(error)],
+        remedy:
+          'Fix the step that failed, and check that the engine can reach what it downloads. ' +
+          'Syntax that needs BuildKit, such as `RUN --mount`, is not supported.',
+      },
+    );
+  }
+}
+
+function readDockerfile(folder: string): Promise<string> {
+  return readFile(join(folder, 'Dockerfile'), 'utf8').catch((error: unknown) => {
+    throw unreadable(folder, error);
+  });
+}
+
+function unreadable(folder: string, cause: unknown): BenchError {
+  return new BenchError('build-failed', `Could not read the image's build files in ${folder}.`, {
+    details: [messageOf(cause)],
+    remedy: 'Check that the folder is readable and holds a Dockerfile.',
+    cause,
+  });
+}
+
+/** Logins for the registries that the Dockerfile starts from, and no others. */
+async function baseCredentials(dockerfile: string, { machine }: Connection, job: Job): Promise<object> {
+  const bases = [...dockerfile.matchAll(/^\s*FROM\s+(?:--\S+\s+)*(\S+)/gim)];
+  const registries = new Set(bases.map(([, name = '']) => registryIn(name)));
+  const found = await Promise.all([...registries].map((registry) => findCredentials(registry, machine, job)));
+  const logins = Object.fromEntries(found.flatMap((login) => (login ? [[login.serveraddress, login]] : [])));
+  // The engine wants the URL alphabet with padding, which neither Node nor dockerode writes.
+  const base64 = Buffer.from(JSON.stringify(logins)).toString('base64');
+  return { base64: base64.replaceAll('+', '-').replaceAll('/', '_') };
+}
+
+class BuildLog {
+  private tail = '';
+
+  constructor(private readonly job: Job) {}
+
+  add(text: string): void {
+    this.job.output(text);
+    this.tail = (this.tail + text).slice(-4000);
+    const [, step, steps] = /^(?:\[\d+\/\d+\] )?Step (\d+)\/(\d+)/i.exec(text) ?? [];
+    if (step)
+      this.job.progress(`Building the image: step ${step} of ${steps}`, (Number(step) - 1) / Number(steps));
+  }
+
+  lastLines(): string[] {
+    return stripVTControlCharacters(this.tail)
+      .split(/[\r\n]+/)
+      .filter((line) => line.trim())
+      .slice(-10);
+  }
+}

@@ -1,0 +1,130 @@
+import { statfs } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { BenchError } from '../../model/errors';
+import type { Job } from '../../model/job';
+import { type Connection, get } from './connection';
+import { type Credentials, findCredentials } from './credentials';
+import { readEvents, ReportedFailure } from './events';
+import { engineMessage, statusOf } from './failures';
+import { choosePlatform, type Offer, type Platform, platformName, readOffer } from './manifest';
+import { PullProgress, sizeLabel } from './pull-progress';
+import { fullName, type Reference } from './reference';
+
+const LOOK_UP_TIMEOUT_MS = 10_000;
+
+export async function pullImage(connection: Connection, reference: Reference, job: Job): Promise<void> {
+  const name = fullName(reference);
+  job.progress(`Looking up ${name}`);
+  const credentials = await findCredentials(reference.registry, connection.machine, job);
+  const { platform, bytes } = await lookUp(connection, reference, credentials, job.signal);
+  job.signal.throwIfAborted();
+  if (platform) warnIfForeign(name, platform, connection, job);
+  if (bytes) await assertRoom(name, bytes, connection);
+
+  const facts = [bytes ? sizeLabel(bytes) : 'size unknown', platform].filter(Boolean).join(', ');
+  job.progress(`Pulling ${name} (${facts})`, 0);
+  const progress = new PullProgress(bytes);
+  try {
+    const response = await connection.docker.createImage({
+      fromImage: `${reference.registry}/${reference.repository}`,
+      tag: reference.version,
+      ...(platform && { platform }),
+      authconfig: credentials,
+      abortSignal: job.signal,
+    });
+    for await (const event of readEvents(response, job.signal)) {
+      const step = progress.update(event);
+      if (step) job.progress(`Pulling ${name}: ${step.label}`, step.fraction);
+    }
+  } catch (error) {
+    const isRefusal = error instanceof ReportedFailure || statusOf(error) !== undefined;
+    throw isRefusal ? pullFailure(reference, engineMessage(error)) : error;
+  }
+  job.progress(`Pulled ${name}`, 1);
+}
+
+export function warnIfForeign(name: string, platform: string, { info }: Connection, job: Job): void {
+  if (platform === info.platform) return;
+  const consequence = 'It needs emulation, which is slow and can change test results.';
+  const message = `${name} is made for ${platform}, and the engine runs ${info.platform}. ${consequence}`;
+  job.warn({ code: 'platform-mismatch', message });
+}
+
+/** Learns what it can, and never fails: the pull will explain any trouble better. */
+async function lookUp(
+  { docker, info }: Connection,
+  reference: Reference,
+  credentials: Credentials | undefined,
+  cancel: AbortSignal,
+): Promise<Offer> {
+  const signal = AbortSignal.any([cancel, AbortSignal.timeout(LOOK_UP_TIMEOUT_MS)]);
+  let offer: Offer = {};
+  try {
+    // Docker may reach a registry that we cannot, through its own proxy or mirror. Podman has no such request.
+    if (info.product !== 'Podman') {
+      const path = `/distribution/${fullName(reference)}/json`;
+      const { Platforms } = await get<{ Platforms: Platform[] | null }>(docker, path, signal, credentials);
+      offer = { platform: choosePlatform((Platforms ?? []).map(platformName), info.platform) };
+    }
+    return await readOffer(reference, info.platform, credentials, signal);
+  } catch {
+    return offer;
+  }
+}
+
+/** An engine in a virtual machine, or elsewhere, does not say how much disk it has. */
+async function assertRoom(name: string, bytes: number, { info, storage }: Connection): Promise<void> {
+  if (process.platform !== 'linux' || !info.endpoint.startsWith('unix:') || storage.hostname !== hostname())
+    return;
+  const disk = await statfs(storage.folder).catch(() => undefined);
+  const free = disk ? disk.bfree * disk.bsize : Infinity;
+  if (free >= bytes) return;
+  const shortage = `${name} is ${sizeLabel(bytes)} before unpacking, and the engine has ${sizeLabel(free)} free.`;
+  throw new BenchError('disk-full', shortage, {
+    remedy: `Free some space in ${storage.folder}. If most of its layers are there already, pull it by hand.`,
+  });
+}
+
+/** Engines give no codes for these, only the words of whichever library failed. */
+export function pullFailure(reference: Reference, said: string): BenchError {
+  const { registry } = reference;
+  const name = fullName(reference);
+  const words = said.replaceAll(reference.repository, '');
+  const failure = (code: string, message: string, remedy: string): BenchError =>
+    new BenchError(code, message, { remedy, details: [said] });
+  const login = `\`docker login ${registry}\``;
+  if (/no space left/i.test(words)) {
+    return failure(
+      'disk-full',
+      `The engine ran out of disk while pulling ${name}.`,
+      'Free some of its disk space.',
+    );
+  }
+  if (/toomanyrequests|rate limit/i.test(words)) {
+    return failure('pull-denied', `${registry} limits how often you may pull.`, `Wait, or run ${login}.`);
+  }
+  if (/no matching manifest|no image found in/i.test(words)) {
+    const remedy = 'Pull it by hand with `--platform`, or use an engine of its platform.';
+    return failure('pull-failed', `${name} is not made for this engine's platform.`, remedy);
+  }
+  if (
+    /dial tcp|no such host|timeout|deadline exceeded|x509|tls:|proxyconnect|HTTP response to HTTPS/i.test(
+      words,
+    )
+  ) {
+    const remedy =
+      "Check the engine's network, proxy and certificates, or load the image with `docker load`.";
+    return failure('registry-unreachable', `The engine could not reach ${registry} to pull ${name}.`, remedy);
+  }
+  // Docker Hub gives one answer for a private repository and for none.
+  if (
+    /manifest unknown|name unknown|not found|does not exist|access to the resource is denied/i.test(words)
+  ) {
+    const remedy = `Check the name and the tag. If the image is private, run ${login}.`;
+    return failure('image-missing', `Neither the engine nor ${registry} has the image ${name}.`, remedy);
+  }
+  if (/unauthorized|denied|forbidden|authentication|auth credentials|username\/password/i.test(words)) {
+    return failure('pull-denied', `${registry} refused access to ${name}.`, `Run ${login}, then retry.`);
+  }
+  return failure('pull-failed', `The pull of ${name} failed.`, 'Check the connection, then retry.');
+}
