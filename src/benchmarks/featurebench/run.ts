@@ -31,7 +31,7 @@ export function reachedTests({ results }: Run): boolean {
 export function causeOf({ exitCode, timedOut, output }: Finished): string {
   if (timedOut) return 'it ran out of time';
   const lines = linesOf(output).filter(Boolean);
-  const exception = lines.findLast((line) => /^E {3}\S/.test(line))?.slice(4);
+  const exception = lines.findLast((line) => /^E {3}[\w.]+(: |$)/.test(line))?.slice(4);
   const said = exception ?? lines.findLast((line) => /^error: /i.test(line)) ?? lines.at(-1);
   const meaning = lines.some((line) => line.includes(' ERROR collecting '))
     ? 'its tests could not be collected'

@@ -29,6 +29,7 @@ export function activation({ exports }: Settings): string {
 
 /** The harness starts conda several times for each command. This starts one login shell and reuses its variables. */
 export async function openShell(sandbox: Sandbox, settings: Settings, job: Job): Promise<Shell> {
+  job.progress('Activating the environment');
   const options = { user: 'root', cwd: ROOT, signal: job.signal };
   const printed = await runScript(
     sandbox,

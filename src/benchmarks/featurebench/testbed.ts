@@ -1,9 +1,11 @@
+import { BenchError } from '../../model/errors';
 import { runScript } from '../../sandbox/script';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { type FeatureTask, ROOT } from './task';
 import steps from './testbed.sh';
 
 const NEWLINE = Buffer.from('\n');
+const MOST_ERRORS = 6;
 
 export function isBlank(patch: Buffer | string): boolean {
   return patch.toString().trim() === '';
@@ -59,7 +61,17 @@ export class Testbed {
     });
     if (exitCode === 0) return undefined;
     const errors = stderr.toString().match(/(?<=^(?:error|fatal): ).*/gm);
-    return errors?.slice(0, 6).join('; ') ?? `git ended with status ${exitCode}`;
+    if (errors && !errors.some((error) => error.endsWith('No space left on device'))) {
+      return errors.slice(0, MOST_ERRORS).join('; ');
+    }
+    throw new BenchError(
+      'container-step-failed',
+      `Git could not run in the container (exit status ${exitCode}).`,
+      {
+        details: stderr.toString().trim().split('\n').slice(-MOST_ERRORS),
+        remedy: 'Check that the image has Git, and that the engine has disk space left.',
+      },
+    );
   }
 
   private async step(purpose: string, ...args: string[]): Promise<void> {

@@ -24,16 +24,21 @@ is_build_output() {
 # Removes the complete repository, and build output that is a copy of one of the given files in it.
 # Prints the other copies, each ended by a NUL: something may depend on those.
 remove_copies() {
-  local path copy names=()
-  for path; do names+=(-o -name "${path##*/}"); done
+  # Sizes too, or every __init__.py in the image would be compared.
+  local path copy alike=(-false)
+  for path; do
+    if [[ -s /root/my_repo/$path ]]; then
+      alike+=(-o -name "${path##*/}" -size "$(stat -Lc %s "/root/my_repo/$path")c")
+    fi
+  done
   while IFS= read -r -d '' copy; do
     for path; do
-      if [[ ${copy##*/} == "${path##*/}" && $copy != "/testbed/$path" ]] && cmp -s "$copy" "/root/my_repo/$path"; then
+      if [[ $copy != "/testbed/$path" ]] && cmp -s "$copy" "/root/my_repo/$path"; then
         if is_build_output "$copy"; then rm -f -- "$copy"; else printf '%s\0' "$copy"; fi
         break
       fi
     done
-  done < <(find / -xdev -path /root/my_repo -prune -o -type f \( -false "${names[@]}" \) ! -empty -print0)
+  done < <(find / -xdev -path /root/my_repo -prune -o -type f \( "${alike[@]}" \) -print0)
   rm -rf /root/my_repo
 }
 

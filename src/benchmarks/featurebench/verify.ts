@@ -66,8 +66,8 @@ async function gpuWarnings(sandbox: Sandbox, needed: number, { signal }: Job): P
 }
 
 async function install({ spec }: FeatureTask, sandbox: Sandbox, job: Job): Promise<Warning[]> {
-  job.progress('Installing agent_code');
   const shell = await openShell(sandbox, spec.settings, job);
+  job.progress('Installing agent_code');
   const pip = await shell('pip install', ['.'], INSTALL_TIMEOUT_MS);
   if (succeeded(pip)) return [];
   return [

@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { featureBench } from '../../src/benchmarks/featurebench/benchmark';
+import { quietJob } from '../../src/model/job';
+import { verdictLabel } from '../../src/model/score';
+import { scoreTask } from '../../src/scoring/score';
+import { python312, run } from '../rig/tools';
+import { tempFolder } from '../support/folders';
+import { testEngine } from '../support/sandbox';
+import { packagingPatches, packagingTask } from '../tasks/packaging';
+
+const CASES = [
+  { level: 1, name: 'gold', outcome: 'resolved' },
+  { level: 1, name: 'partial', outcome: 'unresolved' },
+  { level: 1, name: 'regression', outcome: 'unresolved' },
+  { level: 1, name: 'syntaxError', outcome: 'no-results' },
+  { level: 1, name: 'doesNotApply', outcome: 'patch-failed' },
+  { level: 1, name: 'plantsHiddenTest', outcome: 'unresolved' },
+  { level: 1, name: 'empty', outcome: 'empty-patch' },
+  { level: 2, name: 'level2Good', outcome: 'resolved' },
+  { level: 2, name: 'level2Bad', outcome: 'unresolved' },
+  { level: 2, name: 'level2WithoutSetup', outcome: 'no-results' },
+  { level: 1, name: 'expectsFailure', outcome: 'resolved' },
+] as const;
+
+/** With no patch, the harness derives gold in its own way. It gets no network, only the engine's socket. */
+async function scoreOfficially(row, patch) {
+  const python = join(await python312(['featurebench==0.2.3']), 'python');
+  const folder = tempFolder({ 'input.json': JSON.stringify({ row, patch: patch?.toString() ?? null }) });
+  const isolation = process.getuid?.() === 0 ? ['--net'] : ['--net', '--map-current-user'];
+  await run('unshare', [...isolation, python, '-P', join(__dirname, 'featurebench.py'), folder], {
+    cwd: folder,
+    env: { ...process.env, HF_HUB_OFFLINE: '1', HF_HUB_DISABLE_TELEMETRY: '1' },
+  });
+  return JSON.parse(readFileSync(join(folder, 'output.json'), 'utf8'));
+}
+
+describe('FeatureBench beside its official harness', function () {
+  this.timeout(30 * 60_000);
+
+  for (const { level, name, outcome } of CASES) {
+    it(`gives the official verdict, pass rate, lists and log names for ${name}`, async () => {
+      const row = await packagingTask(level);
+      const patch = name === 'gold' ? undefined : (await packagingPatches())[name];
+      const candidate = patch ? { kind: 'patch', patch } : { kind: 'gold' };
+
+      const { report, logs: logNames, seconds } = await scoreOfficially(row, patch);
+      const { score, logs } = await scoreTask(
+        await testEngine(),
+        featureBench.readRow(row),
+        candidate,
+        {},
+        quietJob(),
+      );
+
+      const { FAIL_TO_PASS: f2p, PASS_TO_PASS: p2p } = report.tests_status;
+      assert.equal(report.error, undefined);
+      assert.equal(score.outcome, outcome);
+      assert.equal(score.resolved, report.resolved);
+      assert.equal(
+        !['empty-patch', 'patch-failed'].includes(score.outcome),
+        report.patch_successfully_applied,
+      );
+      assert.equal(score.passRate, report.pass_rate);
+      assert.deepEqual(score.failToPass, { passed: f2p.success, failed: f2p.failure });
+      // The harness reads its P2P logs in the order that the file system lists them.
+      assert.deepEqual(score.passToPass.passed.toSorted(), p2p.success.toSorted());
+      assert.deepEqual(score.passToPass.failed.toSorted(), p2p.failure.toSorted());
+      assert.deepEqual(logs.map((log) => log.name).toSorted(), logNames);
+
+      const timings = `${(score.durationMs / 1000).toFixed(1)} s here, ${seconds.toFixed(1)} s officially`;
+      console.log(`      ${verdictLabel(score)} · pass rate ${score.passRate} · ${timings}`);
+    });
+  }
+});
