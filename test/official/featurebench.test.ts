@@ -36,6 +36,9 @@ async function scoreOfficially(row, patch) {
   return JSON.parse(readFileSync(join(folder, 'output.json'), 'utf8'));
 }
 
+/** Order differs from run to run: some tests take their parameters from a set. */
+const sorted = (...lists) => lists.map((names) => names.toSorted());
+
 describe('FeatureBench beside its official harness', function () {
   this.timeout(30 * 60_000);
 
@@ -63,10 +66,14 @@ describe('FeatureBench beside its official harness', function () {
         report.patch_successfully_applied,
       );
       assert.equal(score.passRate, report.pass_rate);
-      assert.deepEqual(score.failToPass, { passed: f2p.success, failed: f2p.failure });
-      // The harness reads its P2P logs in the order that the file system lists them.
-      assert.deepEqual(score.passToPass.passed.toSorted(), p2p.success.toSorted());
-      assert.deepEqual(score.passToPass.failed.toSorted(), p2p.failure.toSorted());
+      assert.deepEqual(
+        sorted(score.failToPass.passed, score.failToPass.failed),
+        sorted(f2p.success, f2p.failure),
+      );
+      assert.deepEqual(
+        sorted(score.passToPass.passed, score.passToPass.failed),
+        sorted(p2p.success, p2p.failure),
+      );
       assert.deepEqual(logs.map((log) => log.name).toSorted(), logNames);
 
       const timings = `${(score.durationMs / 1000).toFixed(1)} s here, ${seconds.toFixed(1)} s officially`;
