@@ -11,7 +11,14 @@ const locked = Object.entries(readJson('package-lock.json').packages).filter(([f
 
 if (!locked.every(isInstalled)) {
   // The dependencies' scripts only compile native add-ons, which the bundle leaves out.
-  const args = ['install', '--no-save', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund'];
+  const args = [
+    'install',
+    '--no-save',
+    '--ignore-scripts',
+    '--include=dev',
+    '--no-audit',
+    '--loglevel=error',
+  ];
   // An outer `npm install --global` or `npm pack --dry-run` hands its flags down.
   args.push('--global=false', '--location=project', '--dry-run=false');
   const { status } = spawnSync(`npm ${args.join(' ')}`, { shell: true, stdio: ['ignore', 2, 2] });
