@@ -19,6 +19,8 @@ if (!locked.every(isInstalled)) {
     '--no-audit',
     '--loglevel=error',
   ];
+  // Some development tools declare Node 22 and run on 20, which would fill the screen with warnings.
+  args.push('--loglevel=error');
   // An outer `npm install --global` or `npm pack --dry-run` hands its flags down.
   args.push('--global=false', '--location=project', '--dry-run=false');
   const { status } = spawnSync(`npm ${args.join(' ')}`, { shell: true, stdio: ['ignore', 2, 2] });
