@@ -1,0 +1,39 @@
+import type { Benchmark } from '../benchmark';
+import { readConfig } from './config';
+import { TaskFolder } from './folder';
+import { runOracle, SOLVE_SCRIPT } from './oracle';
+import { prepareWorkplace } from './prepare';
+import { type HarborSpec, readHarborTask } from './task';
+import { TEST_SCRIPT } from './test-script';
+import { verify } from './verify';
+
+/** Any single-container task in Harbor's format. */
+export const harbor: Benchmark<HarborSpec> = {
+  name: 'harbor',
+
+  async readFolder(hostPath) {
+    const folder = new TaskFolder(hostPath);
+    const config = await readConfig(folder);
+    if (!config) return undefined;
+    await folder.require('instruction.md');
+    const task = await readHarborTask(folder, config, harbor.name);
+    if (!task.spec.bundlesTests) await folder.require(TEST_SCRIPT);
+    return task;
+  },
+
+  prepare: ({ spec }, sandbox, job) => prepareWorkplace(spec, sandbox, job),
+
+  verify: ({ spec }, candidate, verification) => verify(spec, candidate, verification),
+
+  async gold({ spec }) {
+    if (!(await new TaskFolder(spec.hostPath).has(SOLVE_SCRIPT))) {
+      return { kind: 'none', reason: `This task has no ${SOLVE_SCRIPT}.`, interfaces: [] };
+    }
+    return {
+      kind: 'script',
+      async run(sandbox, job) {
+        for (const warning of await runOracle(spec, sandbox, job)) job.warn(warning);
+      },
+    };
+  },
+};

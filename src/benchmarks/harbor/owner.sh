@@ -1,0 +1,3 @@
+#!/bin/sh
+set -eu
+printf '%s:%s' "$(id -u)" "$(id -g)"

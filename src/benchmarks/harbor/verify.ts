@@ -1,0 +1,108 @@
+import { BenchError, codeOf } from '../../model/errors';
+import type { Warning } from '../../model/job';
+import type { Outcome, Verdict } from '../../model/score';
+import { readOutcomes } from '../../reports/outcomes';
+import type { Sandbox } from '../../sandbox/sandbox';
+import type { Candidate, Verification, Verified } from '../benchmark';
+import { carryArtifacts, runCollectHooks } from './artifacts';
+import { awaitHealth, environmentOf, furnish } from './container';
+import { TaskFolder } from './folder';
+import { runOracle, SOLVE_SCRIPT } from './oracle';
+import { mainReward, readRewards } from './reward';
+import type { HarborSpec } from './task';
+import { runTestScript, type TestRun, verifierEnvironment } from './test-script';
+import { expandVariables } from './variables';
+import { findRoot, patchWorktree } from './worktree';
+
+/** The agent's container as the candidate leaves it. */
+interface Solved {
+  readonly sandbox: Sandbox;
+  readonly warnings: readonly Warning[];
+}
+
+const NO_TESTS = { passed: [], failed: [] };
+
+export async function verify(spec: HarborSpec, candidate: Candidate, run: Verification): Promise<Verified> {
+  const { job } = run;
+  const { config, separateVerifier } = spec;
+  const folder = new TaskFolder(spec.hostPath);
+  const env = expandVariables(config.verifier.env, job);
+  if (candidate.kind === 'gold' && !(await folder.has(SOLVE_SCRIPT))) {
+    throw new BenchError('no-gold', `This task has no ${SOLVE_SCRIPT}.`, {
+      remedy: 'Score a patch or an attempt instead.',
+    });
+  }
+
+  let solved: Solved;
+  try {
+    solved = await solve(spec, candidate, run);
+  } catch (error) {
+    if (codeOf(error) !== 'patch-failed') throw error;
+    return rejected(error as BenchError);
+  }
+  const warnings = [...solved.warnings, ...(await runCollectHooks(config, solved.sandbox, job))];
+
+  let { sandbox } = solved;
+  if (separateVerifier) {
+    sandbox = await run.start(verifierEnvironment(spec, job));
+    await furnish(sandbox, folder, separateVerifier, job);
+    await carryArtifacts(config, solved.sandbox, sandbox, job);
+  }
+  const root = await findRoot(sandbox, job.signal);
+  const tested = await runTestScript(spec, sandbox, { env }, job);
+  const isEmpty = candidate.kind === 'patch' && !candidate.work && candidate.patch.toString().trim() === '';
+  const verdict = verdictOf(tested, isEmpty ? 'empty-patch' : 'unresolved');
+  return { verdict: { ...verdict, warnings }, logs: tested.logs, site: { sandbox, root } };
+}
+
+async function solve(spec: HarborSpec, candidate: Candidate, run: Verification): Promise<Solved> {
+  const { job } = run;
+  const { agent, config, separateVerifier } = spec;
+  const work = candidate.kind === 'patch' ? candidate.work : undefined;
+  // Artifacts can be read from the work container itself; whatever runs code needs a copy of it.
+  if (work && separateVerifier && config.verifier.collect.length === 0)
+    return { sandbox: work, warnings: [] };
+
+  const sandbox = await run.start(
+    separateVerifier ? environmentOf(agent, job) : verifierEnvironment(spec, job),
+    work,
+  );
+  if (!work) await furnish(sandbox, new TaskFolder(spec.hostPath), agent, job);
+  await awaitHealth(sandbox, agent.healthcheck, job);
+  if (candidate.kind === 'gold') return { sandbox, warnings: await runOracle(spec, sandbox, job) };
+  if (!work) {
+    job.progress('Applying the patch');
+    const root = await findRoot(sandbox, job.signal);
+    await patchWorktree({ sandbox, root, user: config.agent.user, signal: job.signal }, candidate.patch);
+  }
+  return { sandbox, warnings: [] };
+}
+
+/** Harbor knows no groups, so every test counts as one that the solution must make pass. */
+function verdictOf({ timedOut, logs }: TestRun, shortfall: Outcome): Omit<Verdict, 'warnings'> {
+  const reward = timedOut ? undefined : mainReward(readRewards(logs));
+  const tests = readOutcomes(logs).map((test) => ({ ...test, group: 'failToPass' as const }));
+  const ids = (statuses: RegExp): string[] => tests.filter((t) => statuses.test(t.status)).map((t) => t.id);
+  return {
+    resolved: reward === 1,
+    outcome: timedOut ? 'timeout' : reward === 1 ? 'resolved' : shortfall,
+    failToPass: { passed: ids(/passed/), failed: ids(/failed|error|missing/) },
+    passToPass: NO_TESTS,
+    tests,
+    reward,
+  };
+}
+
+function rejected({ message, details }: BenchError): Verified {
+  return {
+    verdict: {
+      resolved: false,
+      outcome: 'patch-failed',
+      failToPass: NO_TESTS,
+      passToPass: NO_TESTS,
+      tests: [],
+      warnings: [{ code: 'patch-failed', message: [message, ...details].join('\n') }],
+    },
+    logs: [{ name: 'patch.log', text: `${details.join('\n')}\n` }],
+  };
+}

@@ -1,0 +1,61 @@
+import { posix } from 'node:path';
+import type { FileEntry } from '../../model/file';
+import { applyPatch } from '../../patch/apply';
+import { touchedPaths } from '../../patch/parse';
+import { readFiles, writeFiles } from '../../sandbox/files';
+import type { ExecOptions, Sandbox } from '../../sandbox/sandbox';
+import { runScript } from '../../sandbox/script';
+import { ROOT } from './container';
+import findRootScript from './find-root.sh';
+import ownerScript from './owner.sh';
+import placeFilesScript from './place-files.sh';
+
+const STAGING = '/tmp/benchside-patch';
+
+/** The solver's folder, and who works in it. */
+export interface Worktree extends Pick<ExecOptions, 'user' | 'signal'> {
+  readonly sandbox: Sandbox;
+  readonly root: string;
+}
+
+/** The folder that is mirrored and that patches apply in. Never `/`, which holds the whole system. */
+export async function findRoot(sandbox: Sandbox, signal: AbortSignal): Promise<string> {
+  const workdir = posix.resolve('/', sandbox.workdir);
+  if (workdir !== '/') return workdir;
+  const script = { purpose: 'find the folder to work in', text: findRootScript };
+  return (await runScript(sandbox, script, { signal })).toString().trim();
+}
+
+export function createRoot(worktree: Worktree): Promise<void> {
+  return placeFiles(worktree, new Map());
+}
+
+/** Uses the host's Git, since the image may have none. Rejects with `patch-failed`. */
+export async function patchWorktree(worktree: Worktree, patch: Buffer): Promise<void> {
+  const { sandbox, root, signal } = worktree;
+  const paths = touchedPaths(patch).map((path) => posix.join(root, posix.resolve('/', path)));
+  const found = await readFiles(sandbox, paths, signal);
+  const base = new Map([...found].map(([path, entry]) => [posix.relative(root, path), entry]));
+  await placeFiles(worktree, await applyPatch(patch, base, signal));
+}
+
+async function placeFiles(
+  { sandbox, root, user, signal }: Worktree,
+  changes: ReadonlyMap<string, FileEntry | undefined>,
+): Promise<void> {
+  // Deletions go first, so that a file can take the place of a folder.
+  const steps = [...changes]
+    .map(([path, entry], index) => ({ path, entry, staged: `${STAGING}/${index}` }))
+    .sort((a, b) => Number(Boolean(a.entry)) - Number(Boolean(b.entry)));
+  const files = steps.flatMap(({ staged, entry }) => (entry ? [[staged, entry] as const] : []));
+  if (files.length > 0) await writeFiles(sandbox, files);
+
+  const owner = await runScript(
+    sandbox,
+    { purpose: "find the task's user", text: ownerScript },
+    { user, signal },
+  );
+  const args = [owner.toString(), root, ...steps.flatMap(({ staged, path }) => [staged, path])];
+  const script = { purpose: `write to ${root}`, text: placeFilesScript, args };
+  await runScript(sandbox, script, { user: ROOT, signal });
+}

@@ -1,0 +1,86 @@
+import { touchedPaths } from '../../patch/parse';
+import { textFile, writeFiles } from '../../sandbox/files';
+import type { Sandbox } from '../../sandbox/sandbox';
+import { runScript } from '../../sandbox/script';
+import type { Benchmark } from '../benchmark';
+import { ARTIFACTS_FOLDER } from '../harbor/artifacts';
+import { readConfig, type TaskConfig } from '../harbor/config';
+import { furnish, ROOT } from '../harbor/container';
+import { TaskFolder } from '../harbor/folder';
+import { prepareWorkplace } from '../harbor/prepare';
+import { type HarborSpec, readHarborTask } from '../harbor/task';
+import { runTestScript, TEST_SCRIPT, verifierEnvironment } from '../harbor/test-script';
+import { expandVariables } from '../harbor/variables';
+import changedScript from './changed.sh';
+import { LIVE_LOGS, withRawOutput } from './raw-output';
+import scrubScript from './scrub.sh';
+import { readSuite } from './suite';
+import { grade } from './verdict';
+
+const GOLD_PATCH = 'solution/solution.patch';
+
+/** Harbor tasks whose verifier grades one patch against lists of hidden tests. */
+export const lolBench: Benchmark<HarborSpec> = {
+  name: 'lolbench',
+
+  async readFolder(hostPath) {
+    const folder = new TaskFolder(hostPath);
+    const config = await readConfig(folder);
+    return config && isLolBench(config) ? readHarborTask(folder, config, lolBench.name) : undefined;
+  },
+
+  async prepare({ spec }, sandbox, job) {
+    const workplace = await prepareWorkplace(spec, sandbox, job);
+    const root = repositoryOf(spec, sandbox);
+    job.progress('Removing later commits from the repository');
+    const script = { purpose: 'remove later commits from the repository', text: scrubScript };
+    const untracked = await runScript(sandbox, script, { user: ROOT, cwd: root, signal: job.signal });
+    return { ...workplace, root, unsubmitted: untracked.toString().split('\0').filter(Boolean) };
+  },
+
+  async verify({ spec }, candidate, verification) {
+    const { job, suite: suiteName = 'union' } = verification;
+    const { signal } = job;
+    const folder = new TaskFolder(spec.hostPath);
+    const suite = await readSuite(folder, suiteName);
+    await folder.require(TEST_SCRIPT);
+    await folder.require('tests/private/run_tests.sh');
+    const patch = candidate.kind === 'patch' ? candidate.patch : await folder.read(GOLD_PATCH);
+    if (!patch) throw folder.malformed(`${GOLD_PATCH} is missing`);
+    const env = expandVariables({ ...spec.config.verifier.env, LOLBENCH_SUITE: suiteName }, job);
+
+    const sandbox = await verification.start(verifierEnvironment(spec, job));
+    const root = repositoryOf(spec, sandbox);
+    await furnish(sandbox, folder, spec.separateVerifier ?? spec.agent, job);
+    await writeFiles(sandbox, [[`${ARTIFACTS_FOLDER}/solution.patch`, textFile(patch)]]);
+    const tested = await runTestScript(spec, sandbox, { env, logPaths: LIVE_LOGS }, job);
+    const logs = await withRawOutput(tested.logs, sandbox, signal);
+
+    const isSuspect = async (): Promise<boolean> => {
+      const args = touchedPaths(patch);
+      if (candidate.kind === 'gold' || args.length === 0) return false;
+      const script = { purpose: 'inspect the repository', text: changedScript, args };
+      return (await runScript(sandbox, script, { user: ROOT, cwd: root, signal })).length > 0;
+    };
+    const verdict = await grade({ suite, patch, run: { ...tested, logs }, isSuspect });
+    return { verdict, logs, site: { sandbox, root } };
+  },
+
+  async gold({ spec }) {
+    const patch = await new TaskFolder(spec.hostPath).read(GOLD_PATCH);
+    return patch
+      ? { kind: 'patch', patch }
+      : { kind: 'none', reason: `This copy of the task has no ${GOLD_PATCH}.`, interfaces: [] };
+  },
+};
+
+function isLolBench({ task, metadata }: TaskConfig): boolean {
+  return Boolean(task?.name.startsWith('lolbench/')) || 'lolbench_test_modes' in metadata;
+}
+
+/** The image's working directory, unless that is only the folder above the project. */
+function repositoryOf({ config }: HarborSpec, { workdir }: Sandbox): string {
+  const { project } = config.metadata;
+  const isAbove = workdir === '/' || workdir === '/workspace';
+  return isAbove && typeof project === 'string' ? `/workspace/${project}` : workdir;
+}

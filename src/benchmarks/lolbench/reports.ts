@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import type { Log } from '../../model/score';
+import { logText } from '../harbor/logs';
+import { parseJson } from '../harbor/reward';
+
+export const RUNNER_LOG = 'private_run.log';
+
+const ids = z.array(z.string()).default([]);
+const buckets = z.object({ PASSED: ids, SKIPPED: ids, ERROR: ids, FAILED: ids });
+const details = z.record(z.string(), z.object({ msg: z.string().nullish() })).catch({});
+
+const graderSchema = z.object({ f2p: buckets, p2p: buckets, f2p_detail: details, p2p_detail: details });
+const agentSchema = z.object({
+  applied: z.boolean().catch(false),
+  error_categories: z.array(z.string()).catch([]),
+});
+
+export type GraderReport = z.infer<typeof graderSchema>;
+export type AgentReport = z.infer<typeof agentSchema>;
+
+/** The runner writes no grader report when it stops early, and neither report when it crashes. */
+export function readReports(logs: readonly Log[]): { grader?: GraderReport; agent?: AgentReport } {
+  return {
+    grader: graderSchema.safeParse(parseJson(logText(logs, 'grader_report.json'))).data,
+    agent: agentSchema.safeParse(parseJson(logText(logs, 'agent_report.json'))).data,
+  };
+}
