@@ -92,10 +92,14 @@ export async function takeSnapshot(
   { name, store, attempt }: Identity,
 ): Promise<Image> {
   const labels = { [LABEL.containerStore]: '', [LABEL.imageStore]: store, ...keeperLabels(attempt) };
-  const changes = Object.entries(labels).map(([label, value]) => `LABEL ${label}=${JSON.stringify(value)}`);
-  await source.commit({
-    _query: { container: source.id, repo: SNAPSHOT_REPOSITORY, tag: name, changes },
-    _body: {},
-  });
+  // Podman 4 takes just one change, and insists on a body that it then ignores.
+  const pairs = Object.entries(labels).map(([label, value]) => `${label}=${JSON.stringify(value)}`);
+  const query = {
+    container: source.id,
+    repo: SNAPSHOT_REPOSITORY,
+    tag: name,
+    changes: `LABEL ${pairs.join(' ')}`,
+  };
+  await source.commit({ _query: query, _body: { Labels: labels } });
   return { name: snapshotName(name) };
 }

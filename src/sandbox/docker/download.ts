@@ -44,10 +44,8 @@ async function writeArchive(
   archive: PassThrough,
   signal: AbortSignal,
 ): Promise<void> {
-  const multiline = paths.filter((path) => path.includes('\n'));
-  const list = paths.filter((path) => !path.includes('\n')).map((path) => `${path}\n`);
-  const argv = ['/bin/sh', '-c', downloadScript, 'sh', ...multiline];
-  const options = { stdin: Buffer.from(list.join('')), user: ROOT, cwd: '/', signal };
+  const argv = ['/bin/sh', '-c', downloadScript];
+  const options = { stdin: Buffer.from(`${paths.join('\0')}\0`), user: ROOT, cwd: '/', signal };
   const stderr: Buffer[] = [];
   const { exitCode } = await execInto(container, argv, options, async ({ stream, data }) => {
     if (stream === 'stderr') stderr.push(data);
@@ -58,7 +56,7 @@ async function writeArchive(
     .split(/\n(?=tar: )/)
     .map((message) => message.trim())
     .filter((message) => message && !HARMLESS.test(message));
-  if (exitCode === 0 || (exitCode <= 2 && stderr.length > 0 && complaints.length === 0)) return;
+  if (exitCode <= 2 && complaints.length === 0) return;
   throw new BenchError(
     'download-failed',
     `Could not read files from the container (exit status ${exitCode}).`,

@@ -1,9 +1,11 @@
 #!/bin/sh
-# Usage: kill.sh LEADER TOKEN
+# Usage: kill.sh LEADER TOKEN [PID...]
 # Kills all that a command started: its session, whatever inherited its token, and their descendants.
 # Each is stopped as it is found, so that none can fork out of reach.
 leader=$1
 token=$2
+shift 2
+known=" $leader $* "
 found=' '
 PATH=/usr/bin:/bin:$PATH
 
@@ -18,8 +20,9 @@ while :; do
     set -- ${stat##*) }
     belongs=
     case $found in *" $2 "*) belongs=yes ;; esac
+    case $known in *" $pid "*) belongs=yes ;; esac
     case $marked in *"$folder/"*) belongs=yes ;; esac
-    if [ -n "$belongs" ] || [ "$pid" = "$leader" ] || [ "$4" = "$leader" ]; then
+    if [ -n "$belongs" ] || [ "$4" = "$leader" ]; then
       kill -STOP "$pid" 2>/dev/null && found="$found$pid "
     fi
   done

@@ -5,6 +5,7 @@ import type { Container, Exec } from 'dockerode';
 import { BenchError } from '../../model/errors';
 import type { ProcessOptions } from '../sandbox';
 import { containerLost, engineLost, engineMessage, isDisconnection } from './failures';
+import { demultiplex } from './frames';
 import killScript from './kill.sh';
 
 export const ROOT = '0:0';
@@ -76,7 +77,7 @@ export async function* received({ socket }: Process): AsyncGenerator<Buffer> {
 export async function runBriefly(container: Container, options: Launch): Promise<string> {
   const process = await attach(container, options);
   let printed = '';
-  for await (const chunk of received(process)) printed += chunk.toString();
+  for await (const { data } of demultiplex(received(process))) printed += data.toString();
   return printed;
 }
 
@@ -116,8 +117,14 @@ export async function reportedStatus({ container, exec }: Process): Promise<numb
 
 /** Engines have no request for this. `leader` is the script's process id inside the container. */
 export async function killTree({ container, user, token }: Process, leader: number): Promise<void> {
-  const args = [String(leader), token];
   // Root may kill any process, but only the same user may read the token in its environment.
-  const users = /^(root|0)(:|$)/.test(user ?? '') ? [user] : [ROOT, user];
-  for (const user of users) await runBriefly(container, { script: killScript, args, user, cwd: '/' });
+  const search = {
+    script: 'grep -l "$1" /proc/[0-9]*/environ 2>/dev/null',
+    args: [`BENCHSIDE_EXEC=${token}`],
+  };
+  const marked = /^(root|0)(:|$)/.test(user ?? '')
+    ? ''
+    : await runBriefly(container, { ...search, user, cwd: '/' });
+  const args = [String(leader), token, ...(marked.match(/(?<=^\/proc\/)\d+/gm) ?? [])];
+  await runBriefly(container, { script: killScript, args, user: ROOT, cwd: '/' });
 }
