@@ -1,5 +1,9 @@
+import { append } from './multimap';
 import { worseStatus, type Breakage, type Case, type Failure, type Report } from './report';
 import { parseTestId } from './test-id';
+
+/** Deeper than any real id, and it keeps the indexes small whatever a log holds. */
+const MAX_SEGMENTS = 24;
 
 /** An id in a form that every spelling of it shares: folders, module, classes and name. */
 interface Key {
@@ -110,9 +114,6 @@ function detail(failure: Failure | undefined): number {
   return 1 + Number(failure.frames.length > 0) + Number(failure.comparison !== undefined);
 }
 
-/** Deeper than any real id, and it keeps the indexes small whatever a log holds. */
-const MAX_SEGMENTS = 24;
-
 function keyOf(id: string): Key {
   const { spelling, unit, names, parameter = '' } = parseTestId(id);
   const bracket = spelling === 'plain' ? id.indexOf('[') : -1;
@@ -135,10 +136,4 @@ function nameOf(segments: readonly string[]): string {
 /** Longest first. */
 function suffixesOf(segments: readonly string[]): string[] {
   return segments.slice(1).map((_, index) => nameOf(segments.slice(index + 1)));
-}
-
-function append<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
 }

@@ -10,6 +10,8 @@ export interface Home {
   readonly names: readonly string[];
 }
 
+const MAX_NAMESAKES = 3;
+
 /** The base names of the files that may define this test. */
 export function homeFileNames(id: string): string[] {
   return homeSuffixes(parseTestId(id))
@@ -28,8 +30,6 @@ export function homesOf(id: string, files: SourceFiles): Home[] {
     return likely.slice(0, MAX_NAMESAKES).map((path) => ({ path, names }));
   });
 }
-
-const MAX_NAMESAKES = 3;
 
 function homeSuffixes({ spelling, unit, names }: TestId): Home[] {
   const folders = unit.replaceAll('.', '/');

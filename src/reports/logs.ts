@@ -4,12 +4,22 @@ import { readCompileErrors } from './formats/compilers';
 import { readCtrf, readPytestJson } from './formats/json';
 import { readJunitXml } from './formats/junit-xml';
 import { readPytestConsole } from './formats/pytest-console';
+import { readPythonCrash } from './formats/python-crash';
 import { readUnittest } from './formats/unittest';
 import type { Report } from './report';
 import { plainLines } from './text';
 
 /** Those that list tests most reliably come first. */
-export const FORMATS = ['ctrf', 'junit', 'pytestJson', 'pytest', 'unittest', 'cargo', 'compiler'] as const;
+export const FORMATS = [
+  'ctrf',
+  'junit',
+  'pytestJson',
+  'pytest',
+  'unittest',
+  'cargo',
+  'crash',
+  'compiler',
+] as const;
 
 export type Reports = Partial<Record<(typeof FORMATS)[number], Report>>;
 
@@ -32,10 +42,14 @@ function readDocument(text: string): Reports | undefined {
 
 /** One script may run several runners into the same log. */
 function readConsole(lines: readonly string[]): Reports {
-  return {
+  const reports = {
     pytest: readPytestConsole(lines),
     unittest: readUnittest(lines),
     cargo: readCargo(lines),
     compiler: readCompileErrors(lines),
   };
+  const isSilent = Object.values(reports).every(
+    ({ cases, breakages }) => cases.length + breakages.length === 0,
+  );
+  return isSilent ? { crash: readPythonCrash(lines) } : reports;
 }

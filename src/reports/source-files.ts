@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { StackFrame } from '../model/score';
+import { append } from './multimap';
 import type { PrintedFrame } from './report';
 
 const SOURCE_FILE = /^[^\0\n<]+\.(?:pyx?|pyi|java|scala|kt|groovy|rs)$/;
@@ -33,12 +34,7 @@ export class SourceFiles {
     // The shortest path comes first, since longer ones tend to be copies: built, installed or vendored.
     for (const path of paths.toSorted((a, b) => a.length - b.length)) {
       const parts = path.split('/');
-      parts.forEach((_, index) => {
-        const suffix = parts.slice(index).join('/');
-        const known = this.bySuffix.get(suffix);
-        if (known) known.push(path);
-        else this.bySuffix.set(suffix, [path]);
-      });
+      parts.forEach((_, index) => append(this.bySuffix, parts.slice(index).join('/'), path));
     }
   }
 
@@ -47,32 +43,29 @@ export class SourceFiles {
   }
 
   /** For a path that may start at another folder than the root, above or below it. */
-  match(printedPath: string): string | undefined {
-    const path = this.normalise(printedPath);
-    const parts = (path.startsWith('/') ? printedPath : path)
+  match(printed: string): string | undefined {
+    const inside = this.normalise(printed);
+    const parts = (posix.isAbsolute(inside) ? printed : inside)
       .split('/')
-      .filter((part) => !/^\.*$/.test(part));
-    const below = this.endingWith(parts.join('/'))[0];
-    return (
-      below ??
-      parts
-        .map((_, index) => parts.slice(index).join('/'))
-        .find((suffix) => this.endingWith(suffix)[0] === suffix)
-    );
+      .filter((part) => /[^.]/.test(part));
+    const suffixes = parts.map((_, index) => parts.slice(index).join('/'));
+    return this.endingWith(parts.join('/'))[0] ?? suffixes.find((suffix) => this.has(suffix));
   }
 
-  /** A partial path with no file in the repository is a library's, whose source is not there to open. */
+  /** Of several files that a frame may mean, it gets the one nearest to the test. */
   resolve(frames: readonly PrintedFrame[], testPath = ''): StackFrame[] {
     return frames.flatMap(({ path: printed, line, name, partial }) => {
-      const path = this.normalise(printed);
-      const matches = printed.startsWith('/') || printed.startsWith('../') ? [path] : this.endingWith(path);
-      const resolved = partial
-        ? nearest(matches, testPath)
-        : matches[0] === path
-          ? path
-          : (nearest(matches, testPath) ?? path);
-      return resolved === undefined ? [] : [{ path: resolved, line, ...(name ? { name } : {}) }];
+      const normal = this.normalise(printed);
+      const isCertain = posix.isAbsolute(printed) || (!partial && this.has(normal));
+      const found = isCertain ? normal : nearest(this.endingWith(normal), testPath);
+      // A partial path with no file in the repository is a library's, whose source is not there to open.
+      const path = found ?? (partial ? undefined : normal);
+      return path === undefined ? [] : [{ path, line, ...(name ? { name } : {}) }];
     });
+  }
+
+  private has(path: string): boolean {
+    return this.endingWith(path)[0] === path;
   }
 
   /** Relative inside the root, absolute outside it. */

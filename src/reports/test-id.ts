@@ -8,7 +8,7 @@ export interface TestId {
   readonly parameter?: string;
 }
 
-const PYTEST = /^([^[]*?\.py|[^[:]*[./][^[:]*(?=::))(?:::([^[]*)(\[.*)?)?$/s;
+const PYTEST = /^([^[]*?\.py|[^[:./]*[./][^[:]*(?=::))(?:::([^[]*)(\[.*)?)?$/s;
 const JUNIT = /^([\p{L}\w.$]+)#([^([{]*)(.+)?$/su;
 const UNITTEST_VERBOSE = /^([\p{L}\w]+) \(([\p{L}\w.]+)\)(?: ([([].*))?$/su;
 const DOTTED = /^([\p{L}\w$]+(?:\.[\p{L}\w$]+)+)(?: ([([].*))?$/su;

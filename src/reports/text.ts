@@ -6,8 +6,12 @@ const MARKUP_CHARS = 2000;
 
 const OUTPUT_CHARS = 3000;
 
+/** More come only from a test that prints in a loop. Results lie at the two ends. */
+const MAX_LINES = 1_000_000;
+
 export function plainLines(text: string): string[] {
-  return text.replace(COLOUR, '').split(/\r?\n/);
+  const lines = text.replace(COLOUR, '').replaceAll('\r\n', '\n').split('\n');
+  return lines.length > MAX_LINES ? lines.slice(0, MAX_LINES / 2).concat(lines.slice(-MAX_LINES / 2)) : lines;
 }
 
 export function matchLine(pattern: RegExp, line: string | undefined): RegExpExecArray | null {

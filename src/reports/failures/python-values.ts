@@ -1,8 +1,8 @@
 import type { Comparison } from '../report';
 import { matchLine } from '../text';
 
-const PYTEST_ASSERT = /^(?:AssertionError: )?assert (.* == .*)$/;
-const UNITTEST_ASSERT = /^AssertionError: (?:\w+ differ: )?(.* != .*)$/;
+const PYTEST_ASSERT = /^(?:AssertionError: )?assert (.* == .*)$/s;
+const UNITTEST_ASSERT = /^AssertionError: (?:\w+ differ: )?(.* != .*)$/s;
 const OPERATORS = new Set(['==', '!=', '<', '<=', '>', '>=', 'and', 'or', 'not', 'in', 'is']);
 const DIFF_LINE = /^[-+? ] /;
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}', '<': '>' };

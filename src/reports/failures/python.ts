@@ -8,7 +8,7 @@ const CHAIN = /^(?:The above exception was the direct cause|During handling of t
 const NATIVE_FRAME = /^\s+File "(.+)", line (\d+)(?:, in (.+))?$/;
 const PYTEST_FRAME = /^([^\s=>][^=]*?\.\w+):(\d+)(?::(?: (?:in (.+)|[\w.]*))?)?$/;
 const PYTEST_ERROR = /^E(?: {3}|\s*$)/;
-const FUNCTION = /^[ >]\s*(?:async )?def (\w+)/;
+const FUNCTION = /^>?\s*(?:async )?def (\w+)/;
 const GROUP_MARGIN = /^ {2}[|+] /;
 
 /** Reads a traceback in Python's own style, or in pytest's long or short one. */
@@ -33,7 +33,8 @@ function describeCause({ message, frames: [origin] }: Exception): string {
 }
 
 function nativeException(printed: readonly string[]): Exception {
-  const lines = printed.map((line) => line.replace(GROUP_MARGIN, ''));
+  const isGroup = printed.some((line) => line.startsWith('  + Exception Group Traceback'));
+  const lines = isGroup ? printed.map((line) => line.replace(GROUP_MARGIN, '')) : printed;
   const first = lines.findIndex((line) => matchLine(NATIVE_FRAME, line));
   if (first < 0) return { message: lines.join('\n').trim(), frames: [] };
 

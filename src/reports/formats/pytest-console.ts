@@ -1,5 +1,6 @@
 import type { TestStatus } from '../../model/score';
 import { pythonFailure } from '../failures/python';
+import { append } from '../multimap';
 import type { Breakage, Case, Failure, Report } from '../report';
 import { parseTestId } from '../test-id';
 import { matchLine, paragraphs, printedOutput } from '../text';
@@ -20,8 +21,10 @@ const ID = String.raw`([^\s[:]+::[^\s[]+(?:\[.*?\])?)`;
 const SUMMARY_LINE = new RegExp(String.raw`^${WORD}${SUBTEST} ${ID}(?: - (.*)| *)$`);
 const VERBOSE_LINE = new RegExp(String.raw`^${ID}(?: <- \S+)? ${WORD}\b`);
 const XDIST_LINE = new RegExp(String.raw`^\[gw\d+\](?: \[[ \d%/]+\])? ${WORD}${SUBTEST} ${ID} *$`);
+const UNCOLLECTED_LINE = /^ERROR (\S+\.py)(?: - (.*))?$/;
 const ONE_LINE_FAILURE = /^(\/\S+):(\d+): (.+)$/;
 const TEST_FILE = /(?:^|\/)(?:test[^/]*|[^/]*_test)\.py$/;
+const LOAD_ERROR = /^(?:ImportError while loading conftest|Error while loading plugin) /;
 const TIMEOUT = /\+{5} Timeout \+{5,}$/;
 
 export function readPytestConsole(lines: readonly string[]): Report {
@@ -29,38 +32,33 @@ export function readPytestConsole(lines: readonly string[]): Report {
   return { cases: sessions.flatMap(casesOf), breakages: sessions.flatMap(breakagesOf) };
 }
 
-function casesOf(session: Session): Case[] {
-  const verbose = session.progress.flatMap(verboseCase);
-  const summarised = session.summary.flatMap(summaryCase);
-  const failed = (cases: Case[]): Case[] =>
-    cases.filter(({ status }) => status === 'failed' || status === 'error');
+function casesOf({ progress, sections, unheaded, summary }: Session): Case[] {
+  const verbose = progress.flatMap(verboseCase);
+  const summarised = summary.flatMap(summaryCase);
+  const waiting = idsByHeading(summarised, verbose);
+  const explained = sections
+    .filter(({ heading }) => !heading.startsWith('ERROR collecting '))
+    .map((section): Case => {
+      const [, stage, name = ''] = /^(?:ERROR at (\w+) of )?(.*)$/s.exec(section.heading) ?? [];
+      const [, test = name, subtest] = /^([\w.]+) ([[(].*)$/.exec(name) ?? [];
+      const status = stage ? 'error' : 'failed';
+      const failure = failureOf(section, stage ? `Raised during ${stage}.` : subtest && `Subtest ${subtest}`);
+      return { id: waiting.get(`${status} ${test}`)?.shift() ?? idFromStack(test, failure), status, failure };
+    });
+  return [...verbose, ...explained, ...oneLineCases(unheaded, summarised), ...summarised];
+}
 
-  // A heading names no file. Sections come in the order of the results, which tells namesakes apart.
-  const waiting = new Map<string, string[]>();
+/** A heading names no file. Sections come in the order of the results, which tells namesakes apart. */
+function idsByHeading(summarised: readonly Case[], verbose: readonly Case[]): Map<string, string[]> {
+  const ids = new Map<string, string[]>();
   for (const status of ['failed', 'error']) {
     const listed = summarised.some((each) => each.status === status) ? summarised : verbose;
     for (const { id } of listed.filter((each) => each.status === status)) {
       const { names, parameter = '' } = parseTestId(id);
-      const key = `${status} ${names.join('.')}${parameter}`;
-      waiting.set(key, [...(waiting.get(key) ?? []), id]);
+      append(ids, `${status} ${names.join('.')}${parameter}`, id);
     }
   }
-  const explained = session.sections
-    .filter(({ heading }) => !heading.startsWith('ERROR collecting '))
-    .map((section): Case => {
-      const [, stage, name = ''] = /^(?:ERROR at (\w+) of )?(.*)$/s.exec(section.heading) ?? [];
-      const status = stage ? 'error' : 'failed';
-      const failure = failureOf(section, stage);
-      const [, test = name, subtest = ''] = /^([\w.]+)( [[(].*)$/.exec(name) ?? [];
-      const id = waiting.get(`${status} ${test}`)?.shift() ?? idFromStack(test, failure);
-      return {
-        id,
-        status,
-        failure: { ...failure, message: paragraphs(failure.message, subtest && `Subtest${subtest}`) },
-      };
-    });
-  const oneLiners = oneLineCases(session.unheaded, failed(summarised));
-  return [...verbose, ...summarised, ...explained, ...oneLiners];
+  return ids;
 }
 
 function verboseCase(line: string): Case[] {
@@ -91,9 +89,9 @@ function oneLineCases(lines: readonly string[], summarised: readonly Case[]): Ca
     : [];
 }
 
-function failureOf({ traceback, output }: Section, stage?: string): Failure {
+function failureOf({ traceback, output }: Section, note?: string): Failure {
   const failure = pythonFailure(traceback.filter((line) => !/^\[gw\d+\] /.test(line)));
-  const message = paragraphs(failure.message, stage && `Raised during ${stage}.`, printedOutput(output));
+  const message = paragraphs(failure.message, note, printedOutput(output));
   return { ...failure, message };
 }
 
@@ -117,12 +115,17 @@ function breakagesOf({ progress, sections, unheaded, summary }: Session): Breaka
     const whole = scope === 'test session' || scope === '.';
     return [{ scope: whole ? undefined : scope, fatal: whole || interrupted, failure: failureOf(section) }];
   });
-  const stops = [...conftestErrors(progress), ...timeoutKills(progress)];
-  return [...uncollected, ...stops.map((failure) => ({ fatal: true, failure }))];
+  // `--tb=no` prints no sections, and names such a file in the summary alone.
+  const named = (sections.length > 0 ? [] : summary).flatMap((line): Breakage[] => {
+    const [, scope, message = 'The file could not be collected.'] = matchLine(UNCOLLECTED_LINE, line) ?? [];
+    return scope ? [{ scope, fatal: interrupted, failure: { message, frames: [] } }] : [];
+  });
+  const stops = [...loadErrors(progress), ...timeoutKills(progress)];
+  return [...uncollected, ...named, ...stops.map((failure) => ({ fatal: true, failure }))];
 }
 
-function conftestErrors(lines: readonly string[]): Failure[] {
-  const start = lines.findIndex((line) => line.startsWith('ImportError while loading conftest '));
+function loadErrors(lines: readonly string[]): Failure[] {
+  const start = lines.findIndex((line) => LOAD_ERROR.test(line));
   if (start < 0) return [];
   const rest = lines.slice(start + 1);
   const end = rest.findIndex((line, index) => !line.startsWith('E ') && rest[index - 1]?.startsWith('E '));

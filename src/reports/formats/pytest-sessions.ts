@@ -17,68 +17,73 @@ export interface Session {
   readonly summary: string[];
 }
 
-const BANNER = /^=+ (.+) =+$/;
-const HEADING = /^_+ (.*[^_ ].*) _+$/;
-const OUTPUT_HEADING = /^-+ (.+) -+$/;
-const START = /=+ test session starts =+$/;
+const START = /= test session starts =+$/;
 const END = /^(?:=+ )?(?:\d+ \w+|no tests ran).* in [\d.]+ ?s(?:econds)?(?: \([\d:]+\))?(?: =+)?$/;
+const BANNER = /^=+ (X?FAILURES|ERRORS|X?PASSES|warnings summary.*|short test summary info) =+$/;
+const APPENDIX = /^[-=]+ (?:slowest .*durations|generated \w+ file|JSON report|coverage:|tests coverage)/;
+const HEADING = /^_+ (?!_ _ )(.+) _+$/;
+const CAPTURED = /^-+ Captured .+ -+$/;
 
 export function splitSessions(lines: readonly string[]): Session[] {
-  const sessions: Session[] = [];
-  const begin = (): Session => {
-    const session = { progress: [], sections: [], unheaded: [], summary: [] };
-    sessions.push(session);
-    return session;
-  };
-  let session = begin();
-  let part = 'progress';
-  let target: string[] | undefined = session.progress;
-  let inOutput = false;
+  let reader = new SessionReader();
+  const sessions = [reader.session];
   // A test of pytest or of a plugin prints whole sessions of its own.
   let nested = 0;
-
   for (const line of lines) {
-    const starts = line.includes(' test session starts ') && matchLine(START, line) !== null;
+    const starts = matchLine(START, line) !== null;
     const ends = matchLine(END, line) !== null;
-    if (nested > 0 || (starts && inOutput)) {
+    if (nested > 0 || (starts && reader.inOutput)) {
       nested += Number(starts) - Number(ends);
-      target?.push(line);
-      continue;
-    }
-    if (starts || (ends && (!inOutput || line.startsWith('=')))) {
-      session = begin();
-      [part, target, inOutput] = ['progress', session.progress, false];
-      continue;
-    }
-    const banner = matchLine(BANNER, line)?.[1];
-    if (
-      banner &&
-      /^(?:X?FAILURES|ERRORS|X?PASSES|warnings summary.*|short test summary info)$/.test(banner)
-    ) {
-      [part, inOutput] = [banner, false];
-      target =
-        banner === 'FAILURES' ? session.unheaded : banner.startsWith('short') ? session.summary : undefined;
-      continue;
-    }
-    const heading = part === 'FAILURES' || part === 'ERRORS' ? matchLine(HEADING, line)?.[1] : undefined;
-    const output =
-      part === 'progress' || target === session.summary ? undefined : matchLine(OUTPUT_HEADING, line)?.[1];
-    if (heading) {
-      const section = { heading, traceback: [], output: [] };
-      session.sections.push(section);
-      [target, inOutput] = [section.traceback, false];
-    } else if (output?.startsWith('Captured ')) {
-      inOutput = true;
-      if (target && target !== session.unheaded) target = session.sections.at(-1)?.output;
-    } else if (
-      target !== session.progress &&
-      (banner || output) &&
-      /^(?:slowest|generated|JSON|coverage|tests coverage)/.test(banner ?? output ?? '')
-    ) {
-      [target, inOutput] = [undefined, false];
+      reader.keep(line);
+    } else if (starts || (ends && (line.startsWith('=') || !reader.inOutput))) {
+      reader = new SessionReader();
+      sessions.push(reader.session);
     } else {
-      target?.push(line);
+      reader.read(line);
     }
   }
   return sessions;
+}
+
+class SessionReader {
+  readonly session: Session = { progress: [], sections: [], unheaded: [], summary: [] };
+  /** Within what a test printed. */
+  inOutput = false;
+  private banner?: string;
+  private section?: Section;
+  /** Absent within the parts that explain no failure. */
+  private target?: string[] = this.session.progress;
+
+  read(line: string): void {
+    const banner = matchLine(BANNER, line)?.[1];
+    const explainsFailures = this.banner === 'FAILURES' || this.banner === 'ERRORS';
+    const heading = explainsFailures ? matchLine(HEADING, line)?.[1] : undefined;
+    if (banner !== undefined) {
+      this.enter(banner);
+    } else if (this.banner !== undefined && APPENDIX.test(line)) {
+      this.enter('appendix');
+    } else if (heading !== undefined) {
+      this.section = { heading, traceback: [], output: [] };
+      this.session.sections.push(this.section);
+      this.target = this.section.traceback;
+      this.inOutput = false;
+    } else if (this.banner !== undefined && matchLine(CAPTURED, line)) {
+      this.target = this.section?.output ?? this.target;
+      this.inOutput = true;
+    } else {
+      this.keep(line);
+    }
+  }
+
+  keep(line: string): void {
+    this.target?.push(line);
+  }
+
+  private enter(banner: string): void {
+    const { unheaded, summary } = this.session;
+    this.banner = banner;
+    this.section = undefined;
+    this.inOutput = false;
+    this.target = banner === 'FAILURES' ? unheaded : banner.startsWith('short') ? summary : undefined;
+  }
 }

@@ -6,7 +6,8 @@ import { matchLine } from '../text';
 const THICK_RULE = '='.repeat(70);
 const THIN_RULE = '-'.repeat(70);
 const NAME = String.raw`(\w+|[\w.]+(?= \(unittest\.loader)) \(([\w.]+)\)`;
-const STARTED = new RegExp(String.raw`^${NAME}(?: \.\.\. |$)`);
+/** Before Python 3.11, a test with a failed subtest left its line open for the next test. */
+const STARTED = new RegExp(String.raw`^(?:.* \.\.\. )?${NAME}(?: \.\.\. |$)`);
 const RESULT = /(?:^| \.\.\. )(ok|FAIL|ERROR|skipped|expected failure|unexpected success)(?: ['"].*)?$/;
 const HEADING = new RegExp(String.raw`^(FAIL|ERROR): ${NAME}( [[(].*)?$`);
 const FIXTURE = /^(?:setUp|tearDown)(?:Class|Module)$/;
@@ -43,7 +44,8 @@ function verboseCases(lines: readonly string[]): Case[] {
     const [, name, owner = ''] = matchLine(STARTED, line) ?? [];
     if (name) running = FIXTURE.test(name) || owner.startsWith(LOADER) ? undefined : dottedId(name, owner);
     if (line === THICK_RULE) running = undefined;
-    if (running === undefined) continue;
+    // A failed subtest gets an indented line, and is read from its traceback's heading instead.
+    if (running === undefined || line.startsWith('  ')) continue;
     const status = STATUSES[matchLine(RESULT, line)?.[1] ?? ''];
     if (status) {
       cases.push({ id: running, status });
