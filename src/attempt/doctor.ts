@@ -33,6 +33,11 @@ export async function checkSetUp(endpoint?: string): Promise<Check[]> {
   ];
 }
 
+export function describeCheck({ name, ok, message, details = [], remedy }: Check): string[] {
+  const advice = remedy ? [...details, remedy] : details;
+  return [`${ok ? '✓' : '✗'} ${name.padEnd(7)}${message}`, ...advice.map((line) => `         ${line}`)];
+}
+
 async function check(name: Check['name'], run: () => Promise<string>): Promise<Check> {
   try {
     return { name, ok: true, message: await run() };

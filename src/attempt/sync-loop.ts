@@ -1,3 +1,5 @@
+import { coalesce } from './coalesce';
+
 const QUICK_MS = 1000;
 const IDLE_MS = 30_000;
 
@@ -8,8 +10,6 @@ const IDLE_MS = 30_000;
 export class SyncLoop {
   private timer?: NodeJS.Timeout;
   private quietSince = Date.now();
-  private running: Promise<void> = Promise.resolve();
-  private queued?: Promise<void>;
   private stopped = false;
 
   /** `sync` says whether anything changed, and reports its own failures. */
@@ -24,22 +24,19 @@ export class SyncLoop {
     if (wasSlow) this.schedule();
   }
 
-  /** Resolves once a sync that began after this call has ended. Calls made meanwhile share one. */
-  now(): Promise<void> {
-    this.queued ??= this.running.then(async () => {
-      this.queued = undefined;
-      if (this.stopped) return;
-      clearTimeout(this.timer);
-      if (await this.sync().catch(() => false)) this.quietSince = Date.now();
-      this.schedule();
-    });
-    return (this.running = this.queued);
-  }
+  /** Resolves once a sync that began after this call has ended. */
+  readonly now = coalesce(async () => {
+    if (this.stopped) return;
+    clearTimeout(this.timer);
+    if (await this.sync().catch(() => false)) this.quietSince = Date.now();
+    this.schedule();
+  });
 
-  async stop(): Promise<void> {
+  /** Resolves once no sync is running. */
+  stop(): Promise<void> {
     this.stopped = true;
     clearTimeout(this.timer);
-    await this.running;
+    return this.now();
   }
 
   private intervalMs(): number {

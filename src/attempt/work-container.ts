@@ -8,10 +8,10 @@ import type { Engine, ExecOptions, ExecResult, Sandbox, Terminal, TerminalOption
 import type { Attempt } from './attempt';
 import { ContainerSide } from './mirror/container-side';
 import { afterSync, type Manifest, readManifest, writeManifest } from './mirror/manifest';
-import { keep, mirrorExists, mirrorSide, revertMirror } from './mirror/mirror';
-import { type Agreement, type SyncResult, syncSides } from './mirror/sync';
+import { keep, mirrorSide } from './mirror/mirror';
+import { type SyncResult, syncSides } from './mirror/sync';
+import { baselineAgreements, restoreWorkspace } from './restore';
 import { inEnvironment, installShell, TERMINAL_COMMAND } from './shell';
-import { writeWorkspaceFile } from './workspace-file';
 
 /** A file that both sides changed. The mirror's version stayed; the container's is at `keptAt`. */
 export interface Conflict {
@@ -77,12 +77,7 @@ export class WorkContainer {
   ): Promise<WorkContainer> {
     return attempt.exclusively(async () => {
       const previous = await readManifest(attempt);
-      if (!(await mirrorExists(attempt))) {
-        if (previous)
-          await writeManifest(attempt, { ...previous, agreements: await baselineAgreements(attempt) });
-        await revertMirror(attempt);
-        await writeWorkspaceFile(attempt);
-      }
+      await restoreWorkspace(attempt);
       const found = await WorkContainer.find(engine, attempt);
       if (found) return found;
 
@@ -152,9 +147,4 @@ export class WorkContainer {
     if (!isDeepStrictEqual(before, after)) await writeManifest(attempt, after);
     return { pulled: result.pulled, pushed: result.pushed, conflicts };
   }
-}
-
-/** What a newly prepared container and a newly restored mirror both hold. */
-async function baselineAgreements(attempt: Attempt): Promise<Map<string, Agreement>> {
-  return new Map([...(await attempt.baseline.versions())].map(([path, version]) => [path, { version }]));
 }

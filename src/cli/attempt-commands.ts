@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import type { Attempt } from '../attempt/attempt';
-import { checkSetUp } from '../attempt/doctor';
+import { checkSetUp, describeCheck } from '../attempt/doctor';
 import { clean, deleteAttempt, resetAttempt } from '../attempt/lifecycle';
 import { Store } from '../attempt/store';
 import { captureSubmission } from '../attempt/submission';
 import { verdictLabel } from '../model/score';
 import { latestScore } from '../scoring/history';
 import { ATTEMPT_HELP, syncIfPossible } from './inputs';
-import { EXIT_NO, plain, type Reporter, styled, table } from './reporter';
+import { EXIT_NO, plain, type Reporter, table } from './reporter';
 
 export function addAttemptCommands(program: Command, reporter: Reporter): void {
   const { job } = reporter;
@@ -74,12 +74,8 @@ export function addAttemptCommands(program: Command, reporter: Reporter): void {
     .description('check the set-up')
     .action(async () => {
       const checks = await checkSetUp();
-      const lines = checks.flatMap(({ name, ok, message, details = [], remedy }) => [
-        `${ok ? styled('green', '✓') : styled('red', '✗')} ${name.padEnd(7)}${plain(message)}`,
-        ...[...details, ...(remedy ? [remedy] : [])].map((line) => `         ${plain(line)}`),
-      ]);
       const ok = checks.every((check) => check.ok);
-      reporter.result({ ok, checks }, lines);
+      reporter.result({ ok, checks }, checks.flatMap(describeCheck).map(plain));
       if (!ok) process.exitCode = EXIT_NO;
     });
 }

@@ -1,5 +1,6 @@
 import { captureSubmission } from '../attempt/submission';
 import type { WorkContainer } from '../attempt/work-container';
+import type { FileEntry } from '../model/file';
 import type { Job } from '../model/job';
 import type { Engine } from '../sandbox/sandbox';
 import { type PastScore, recordScore } from './history';
@@ -15,12 +16,19 @@ export async function scoreAttempt(
   const { attempt } = work;
   job.progress('Capturing the patch');
   await work.sync(job);
-  const [task, { patch, warnings }, goldRevealed] = await Promise.all([
+  const [task, { patch, changes, warnings }, goldRevealed] = await Promise.all([
     attempt.task(),
     captureSubmission(attempt),
     attempt.isGoldRevealed(),
   ]);
   const scored = await scoreTask(engine, task, { kind: 'patch', patch, work: work.sandbox }, options, job);
   const score = { ...scored.score, warnings: [...warnings, ...scored.score.warnings], goldRevealed };
-  return recordScore(attempt, patch, { ...scored, score });
+
+  // A file that ran just as the attempt has it is shown from the workspace, where it can be edited.
+  const base = await attempt.baseline.read([...scored.sources.keys()]);
+  const own = (path: string): FileEntry | undefined => (changes.has(path) ? changes : base).get(path);
+  const sources = new Map(
+    [...scored.sources].filter(([path, text]) => own(path)?.content.toString() !== text),
+  );
+  return recordScore(attempt, patch, { score, logs: scored.logs, sources });
 }

@@ -55,7 +55,7 @@ export function isCurrent(score: Score, patch: Buffer): boolean {
   return score.patchSha256 === patchDigest(patch);
 }
 
-/** The files that a score's locations and stacks name, hidden tests among them. */
+/** The files that a score's locations and stacks name and the workspace lacks: hidden tests and libraries. */
 export async function scoreSources(attempt: Attempt, number: number): Promise<Map<string, string>> {
   return new Map(await requireJson<[string, string][]>(join(scoreFolder(attempt, number), 'sources.json')));
 }

@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import type { AttemptNode } from './attempts-view';
+import { Disposer } from './disposer';
+import { Badges } from './gold/badges';
+import { Coverage } from './gold/coverage';
+import { Highlights } from './gold/highlights';
+import { registerLenses } from './gold/lenses';
+import { registerNavigation } from './gold/navigation';
+import { GoldTree } from './gold/tree';
+import { WALKTHROUGH_KEY } from './open-task';
+import { Scores } from './results/scores';
+import { TestExplorer } from './results/test-explorer';
+import { announceVerdict } from './results/verdict-notice';
+import type { Session } from './session';
+import { showStatusBar, type StatusBar } from './status-bar';
+import { TaskPage } from './task-page';
+
+const GREETED_KEY = 'greeted';
+
+/** All that a window gains by having an attempt open. */
+export class AttemptWindow extends Disposer {
+  readonly scores: Scores;
+  readonly coverage: Coverage;
+  readonly tests: TestExplorer;
+  readonly statusBar: StatusBar;
+  readonly badges: Badges;
+  readonly tree: GoldTree;
+  private readonly page: TaskPage;
+
+  constructor(
+    readonly session: Session,
+    private readonly context: vscode.ExtensionContext,
+  ) {
+    super();
+    const { feedback, connection } = this.own(session);
+    this.scores = this.own(new Scores(session));
+    this.coverage = this.own(new Coverage(session, this.scores, context.workspaceState));
+    this.tests = this.own(new TestExplorer(session, this.scores));
+    this.statusBar = this.own(showStatusBar(session, this.scores));
+    this.badges = this.own(new Badges(this.coverage));
+    this.tree = this.own(new GoldTree(this.coverage));
+    this.page = this.own(new TaskPage(context.extensionUri, session, this.scores, this.coverage));
+    this.own(
+      new Highlights(this.coverage),
+      registerLenses(this.coverage),
+      registerNavigation(this.coverage),
+      this.tests.onDidScore((score) => announceVerdict(score, this.coverage)),
+      feedback.command('reconnect', () => connection.connect()),
+      feedback.command('showScore', ({ past }: AttemptNode) => past && this.scores.show(past)),
+    );
+    for (const started of [connection.connect(), this.greet()])
+      started.catch((error) => feedback.fail(error));
+  }
+
+  /** Lays the window out the first time; after that the editor restores it as the user left it. */
+  private async greet(): Promise<void> {
+    const { workspaceState, globalState, extension } = this.context;
+    if (workspaceState.get(GREETED_KEY)) return;
+    await workspaceState.update(GREETED_KEY, true);
+    if (globalState.get(WALKTHROUGH_KEY) === this.session.attempt.id) {
+      const step = { category: `${extension.id}#sample`, step: 'score' };
+      await vscode.commands.executeCommand('workbench.action.openWalkthrough', step, false);
+    }
+    this.page.show();
+  }
+}

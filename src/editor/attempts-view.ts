@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Attempt } from '../attempt/attempt';
+import type { Store } from '../attempt/store';
+import { countsLabel, outcomeLabel, type Score, verdictLabel } from '../model/score';
+import { latestScore, type PastScore, scoreHistory } from '../scoring/history';
+import { Disposer } from './disposer';
+import type { Feedback } from './feedback';
+import { iconless, timeLabel } from './text';
+
+export interface AttemptNode {
+  readonly attempt: Attempt;
+  readonly past?: PastScore;
+}
+
+/** Every attempt in the store, each with its score history. */
+export class AttemptsView extends Disposer implements vscode.TreeDataProvider<AttemptNode> {
+  private readonly changed = this.own(new vscode.EventEmitter<void>());
+  readonly onDidChangeTreeData = this.changed.event;
+
+  constructor(
+    private readonly store: Store,
+    private readonly current: Attempt | undefined,
+    private readonly feedback: Feedback,
+  ) {
+    super();
+    const view = this.own(vscode.window.createTreeView('benchside.attempts', { treeDataProvider: this }));
+    // Other windows and the command line change the store too.
+    const watcher = this.own(
+      vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(join(store.home, 'attempts'), '*')),
+    );
+    const refresh = (): void => this.refresh();
+    this.own(
+      watcher.onDidDelete(refresh),
+      view.onDidChangeVisibility(refresh),
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && view.visible && refresh()),
+      feedback.command('refreshAttempts', refresh),
+    );
+  }
+
+  refresh(): void {
+    this.changed.fire();
+  }
+
+  async getChildren(parent?: AttemptNode): Promise<AttemptNode[]> {
+    if (parent) return (await scoreHistory(parent.attempt)).reverse().map((past) => ({ ...parent, past }));
+    return (await this.store.attempts((warning) => this.feedback.warn(warning))).map((attempt) => ({
+      attempt,
+    }));
+  }
+
+  async getTreeItem(node: AttemptNode): Promise<vscode.TreeItem> {
+    const { attempt, past } = node;
+    const isCurrent = attempt.id === this.current?.id;
+    if (past) {
+      const { number, score } = past;
+      return {
+        id: `${attempt.id}/${number}`,
+        label: `${number}. ${outcomeLabel(score.outcome)}`,
+        description: [countsLabel(score), timeLabel(score.startedAt)].filter(Boolean).join(' · '),
+        iconPath: iconOf(score),
+        contextValue: 'score',
+        command: isCurrent ? { title: 'Show', command: 'benchside.showScore', arguments: [node] } : undefined,
+      };
+    }
+    const latest = await latestScore(attempt).catch(() => undefined);
+    const label = iconless(attempt.record.task);
+    const verdict = latest ? verdictLabel(latest.score) : 'Not scored';
+    const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+    return {
+      id: `${attempt.id}${latest ? '' : ' unscored'}`,
+      label,
+      description: isCurrent ? 'this window' : verdict,
+      tooltip: [
+        attempt.record.task,
+        verdict,
+        `${attempt.id}, started ${timeLabel(attempt.record.createdAt)}`,
+      ].join('\n'),
+      iconPath: iconOf(latest?.score),
+      contextValue: isCurrent ? 'currentAttempt' : 'attempt',
+      collapsibleState: latest ? (isCurrent ? Expanded : Collapsed) : None,
+    };
+  }
+}
+
+function iconOf(score: Score | undefined): vscode.ThemeIcon {
+  if (!score) return new vscode.ThemeIcon('circle-large-outline');
+  return score.resolved
+    ? new vscode.ThemeIcon('pass', new vscode.ThemeColor('testing.iconPassed'))
+    : new vscode.ThemeIcon('error', new vscode.ThemeColor('testing.iconFailed'));
+}

@@ -1,0 +1,67 @@
+import * as vscode from 'vscode';
+import { Store } from '../attempt/store';
+import { registerAttemptCommands } from './attempt-commands';
+import { AttemptWindow } from './attempt-window';
+import { AttemptsView } from './attempts-view';
+import { Feedback } from './feedback';
+import { registerOpenTask } from './open-task';
+import { Session } from './session';
+import { registerTerminal } from './terminal';
+
+let feedback: Feedback | undefined;
+
+/** Only the editor's tests get the window; the extension has no API. */
+export async function activate(context: vscode.ExtensionContext): Promise<AttemptWindow | undefined> {
+  feedback = new Feedback();
+  context.subscriptions.push(feedback);
+  try {
+    const window = await start(context, feedback);
+    return context.extensionMode === vscode.ExtensionMode.Production ? undefined : window;
+  } catch (error) {
+    feedback.fail(error);
+    throw error;
+  }
+}
+
+/** Lets a score that is under way remove its container. */
+export async function deactivate(): Promise<void> {
+  await feedback?.stop();
+}
+
+async function start(
+  context: vscode.ExtensionContext,
+  feedback: Feedback,
+): Promise<AttemptWindow | undefined> {
+  const store = await Store.open();
+  const session = await findSession(store, feedback).catch((error) => void feedback.fail(error));
+  const attempts = new AttemptsView(store, session?.attempt, feedback);
+  context.subscriptions.push(
+    attempts,
+    registerOpenTask(store, feedback, context.globalState),
+    registerAttemptCommands(store, session, attempts, feedback),
+    registerTerminal(session),
+  );
+  if (!session) return undefined;
+
+  await vscode.commands.executeCommand('setContext', 'benchside.attempt', true);
+  const window = new AttemptWindow(session, context);
+  context.subscriptions.push(
+    window,
+    window.scores.onDidChange(() => attempts.refresh()),
+  );
+  return window;
+}
+
+async function findSession(store: Store, feedback: Feedback): Promise<Session | undefined> {
+  const [folder] = vscode.workspace.workspaceFolders ?? [];
+  const attempt = folder && (await store.find(folder.uri.fsPath));
+  if (!attempt) return undefined;
+  if (vscode.workspace.workspaceFile)
+    return new Session(store, attempt, await attempt.task(), folder, feedback);
+
+  // The bare folder lacks the settings that keep the terminal, and the task's code, off the host.
+  await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(attempt.paths.workspaceFile), {
+    forceReuseWindow: true,
+  });
+  return undefined;
+}

@@ -1,0 +1,110 @@
+import { stripVTControlCharacters } from 'node:util';
+import * as vscode from 'vscode';
+import { explain } from '../model/errors';
+import { type Job, quietJob, type Warning } from '../model/job';
+import { unlinked } from './text';
+
+export interface JobOptions {
+  /** Shown in the status bar, with no way to cancel, in place of a notification. */
+  readonly discreet?: boolean;
+  readonly tokens?: readonly vscode.CancellationToken[];
+}
+
+/** How the extension tells the user of progress, warnings and errors. */
+export class Feedback implements vscode.Disposable {
+  private readonly channel = vscode.window.createOutputChannel('Benchside');
+  private readonly shutdown = new AbortController();
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly warned = new Set<string>();
+
+  /** For work that the user did not ask for, and should hear of only if it has a warning. */
+  readonly background: Job = quietJob({
+    signal: this.shutdown.signal,
+    warn: (warning) => this.warn(warning),
+  });
+
+  /** Registers a command whose failure is shown with its cause and remedy. */
+  command<Args extends unknown[]>(name: string, run: (...args: Args) => unknown): vscode.Disposable {
+    return vscode.commands.registerCommand(`benchside.${name}`, async (...args: Args) => {
+      try {
+        await run(...args);
+      } catch (error) {
+        this.fail(error);
+      }
+    });
+  }
+
+  /** Runs long work with progress and a Cancel button. */
+  async run<T>(
+    title: string,
+    work: (job: Job) => Promise<T>,
+    { discreet, tokens = [] }: JobOptions = {},
+  ): Promise<T> {
+    const location = discreet ? vscode.ProgressLocation.Window : vscode.ProgressLocation.Notification;
+    return vscode.window.withProgress(
+      { title: unlinked(title), location, cancellable: true },
+      async (progress, token) => {
+        const cancellation = new AbortController();
+        const listeners = [token, ...tokens].map((each) =>
+          each.onCancellationRequested(() => cancellation.abort()),
+        );
+        let shown = 0;
+        const result = work({
+          signal: AbortSignal.any([cancellation.signal, this.shutdown.signal]),
+          progress: (message, fraction) => {
+            const increment = fraction === undefined ? undefined : (fraction - shown) * 100;
+            shown = fraction ?? shown;
+            progress.report({ message: unlinked(message), increment });
+          },
+          output: (text) => this.channel.append(stripVTControlCharacters(text)),
+          warn: (warning) => this.warn(warning),
+        });
+        this.running.add(result);
+        try {
+          return await result;
+        } finally {
+          this.running.delete(result);
+          for (const listener of listeners) listener.dispose();
+        }
+      },
+    );
+  }
+
+  warn({ code, message }: Warning): void {
+    this.channel.appendLine(`warning: ${message}`);
+    // A conflict has a notification of its own.
+    if (code === 'sync-conflict') return;
+    // What is true of the task on this machine would otherwise come up with every container.
+    if (this.warned.has(message) && code !== 'container-rebuilt') return;
+    this.warned.add(message);
+    void vscode.window.showWarningMessage(unlinked(message));
+  }
+
+  fail(error: unknown): void {
+    const { code, message, details, remedy, cause } = explain(error);
+    if (code === 'cancelled') return;
+    const stack = code === 'unexpected' && cause instanceof Error ? [cause.stack] : [];
+    this.channel.appendLine(
+      [`error: ${message}`, ...details.map((line) => `  ${line}`), remedy, ...stack].join('\n'),
+    );
+    const actions = details.length + stack.length > 0 ? ['Show Details'] : [];
+    void vscode.window
+      .showErrorMessage(unlinked(`${message} ${remedy}`), ...actions)
+      .then((choice) => choice && this.channel.show());
+  }
+
+  showLog(lines: readonly string[]): void {
+    this.channel.appendLine(lines.join('\n'));
+    this.channel.show(true);
+  }
+
+  /** Cancels all work, and waits for it to clean up. */
+  async stop(): Promise<void> {
+    this.shutdown.abort();
+    await Promise.allSettled(this.running);
+  }
+
+  dispose(): void {
+    this.channel.dispose();
+  }
+}

@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import type { MarkedFile } from '../../review/attempt-review';
+import { isMiss } from '../../review/wording';
+import { Disposer } from '../disposer';
+import type { Coverage } from './coverage';
+
+/** Marks gold's files in the Explorer and on tabs. Git has taken the letters. */
+export class Badges extends Disposer implements vscode.FileDecorationProvider {
+  private readonly changed = this.own(new vscode.EventEmitter<vscode.Uri[]>());
+  private decorated: vscode.Uri[] = [];
+
+  readonly onDidChangeFileDecorations = this.changed.event;
+
+  constructor(private readonly coverage: Coverage) {
+    super();
+    this.own(
+      vscode.window.registerFileDecorationProvider(this),
+      coverage.onDidChange(() => {
+        const before = this.decorated;
+        // Naming the files, not "all", is what lets a closed folder show the miss inside it.
+        this.decorated = coverage.files.map((file) => coverage.uriOf(file));
+        this.changed.fire([...before, ...this.decorated]);
+      }),
+    );
+  }
+
+  provideFileDecoration(uri: vscode.Uri): vscode.FileDecoration | undefined {
+    const file = this.coverage.fileAt(uri);
+    if (!file) return undefined;
+    const { badge, tooltip } = this.describe(file);
+    const color = new vscode.ThemeColor(this.coverage.colour(file.status));
+    return { badge, tooltip, color, propagate: isMiss(file.status) };
+  }
+
+  private describe({ status, hunks }: MarkedFile): { badge: string; tooltip: string } {
+    if (status === 'extra') return { badge: '+', tooltip: 'Extra: gold leaves this file alone' };
+    if (isMiss(status))
+      return { badge: '○', tooltip: `Gold changes this file: ${this.coverage.label(status)}` };
+    const left = hunks.filter((hunk) => isMiss(hunk.status)).length;
+    return left === 0
+      ? { badge: '✓', tooltip: 'Gold changes this file: modified' }
+      : { badge: '◐', tooltip: `Gold changes this file: modified, but for ${left} of its hunks` };
+  }
+}

@@ -1,0 +1,118 @@
+import * as vscode from 'vscode';
+import type { Changes } from '../../attempt/baseline';
+import { coalesce } from '../../attempt/coalesce';
+import { benchmarkOf } from '../../benchmarks/registry';
+import type { Job } from '../../model/job';
+import type { Status } from '../../model/review';
+import { type RevealedGold, revealGold } from '../../review/attempt-gold';
+import { type AttemptReview, type MarkedFile, reviewAttempt } from '../../review/attempt-review';
+import { statusLabel } from '../../review/wording';
+import { Disposer } from '../disposer';
+import { Documents } from '../documents';
+import type { Scores } from '../results/scores';
+import type { Session } from '../session';
+import { engineEndpoint } from '../settings';
+
+const HIDDEN_KEY = 'goldHidden';
+
+/** The attempt set against gold, kept current with every edit, saved or not. */
+export class Coverage extends Disposer {
+  private readonly changed = this.own(new vscode.EventEmitter<void>());
+  private gold?: RevealedGold;
+  private isResolved = false;
+
+  /** Undefined while gold is hidden. */
+  view?: AttemptReview;
+  readonly goldDocuments = this.own(new Documents('benchside-gold'));
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    readonly session: Session,
+    scores: Scores,
+    private readonly state: vscode.Memento,
+  ) {
+    super();
+    const { feedback } = session;
+    const report = (error: unknown): void => feedback.fail(error);
+    this.own(
+      session.onDidEdit(() => void (this.gold && this.refresh().catch(report))),
+      scores.onDidChange(() => {
+        if (this.isResolved === scores.isResolved) return;
+        this.isResolved = scores.isResolved;
+        this.changed.fire();
+      }),
+      feedback.command('revealGold', async () => {
+        await feedback.run('Revealing gold', (job) => this.reveal(job));
+        await vscode.commands.executeCommand('benchside.gold.focus');
+      }),
+      feedback.command('hideGold', () => this.hide()),
+    );
+    this.restore().catch(report);
+  }
+
+  get files(): readonly MarkedFile[] {
+    return this.view?.kind === 'gold' ? this.view.files : [];
+  }
+
+  fileAt(uri: vscode.Uri): MarkedFile | undefined {
+    const path = this.session.pathOf(uri);
+    return this.files.find((file) => file.path === path);
+  }
+
+  /** Where a file opens: in the workspace, or read-only from gold when the attempt has no such file. */
+  uriOf({ path, attempt }: MarkedFile): vscode.Uri {
+    return attempt === undefined ? this.goldDocuments.uriOf(path) : this.session.uriOf(path);
+  }
+
+  label(status: Status): string {
+    return statusLabel(status, this.isResolved);
+  }
+
+  /** The id of the status's theme colour. */
+  colour(status: Status): string {
+    if (status === 'modified' || status === 'extra') return `benchside.${status}`;
+    return this.isResolved ? 'benchside.different' : 'benchside.missed';
+  }
+
+  /** Shows what gives nothing away: gold that was revealed before, or the statement's own interfaces. */
+  private async restore(): Promise<void> {
+    const { attempt, task, feedback } = this.session;
+    const wasShown = !this.state.get(HIDDEN_KEY) && (await attempt.isGoldRevealed());
+    const hasNoGold = (): Promise<boolean> =>
+      benchmarkOf(task)
+        .gold(task)
+        .then(({ kind }) => kind === 'none');
+    if (wasShown || (await hasNoGold()))
+      await feedback.run('Reading gold', (job) => this.reveal(job), { discreet: true });
+  }
+
+  private async reveal(job: Job): Promise<void> {
+    const { attempt, store } = this.session;
+    this.gold = await revealGold(attempt, () => store.connect(engineEndpoint()), job);
+    await this.state.update(HIDDEN_KEY, undefined);
+    await this.session.capture();
+    await this.refresh();
+    this.goldDocuments.set(new Map(this.files.map(({ path, gold }) => [path, gold ?? ''])));
+  }
+
+  private async hide(): Promise<void> {
+    this.gold = undefined;
+    await this.state.update(HIDDEN_KEY, true);
+    await this.refresh();
+  }
+
+  private readonly refresh = coalesce(async () => {
+    const { gold } = this;
+    this.view = gold && (await reviewAttempt(this.session.attempt, gold, this.liveChanges(), this.files));
+    await vscode.commands.executeCommand('setContext', 'benchside.gold', this.view?.kind);
+    this.changed.fire();
+  }, 150);
+
+  private liveChanges(): Changes {
+    const changes = new Map(this.session.submission?.changes);
+    for (const [path, document] of this.session.unsaved()) {
+      changes.set(path, { kind: 'file', content: Buffer.from(document.getText()) });
+    }
+    return changes;
+  }
+}

@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import type { FunctionMark, HunkMark } from '../../review/marks';
+import { isMiss } from '../../review/wording';
+import { iconless } from '../text';
+import type { Coverage } from './coverage';
+import { statusIcon } from './icons';
+
+/** Names the status of each function, and of each miss outside one. A click compares the file with gold's. */
+export function registerLenses(coverage: Coverage): vscode.Disposable {
+  const provideCodeLenses = ({ uri, lineCount }: vscode.TextDocument): vscode.CodeLens[] => {
+    const file = coverage.fileAt(uri);
+    const lens = (
+      { status, range }: FunctionMark | HunkMark,
+      isAbsent: boolean,
+      text: string,
+    ): vscode.CodeLens => {
+      // A lens stands above its line, and absent code belongs below the line given.
+      const line = Math.min(isAbsent ? range.end : range.start - 1, lineCount - 1);
+      const title = `$(${statusIcon(status)})\u00a0${iconless(text)}`;
+      const command = {
+        title,
+        tooltip: 'Compare with gold',
+        command: 'benchside.compareFile',
+        arguments: [uri, line],
+      };
+      return new vscode.CodeLens(new vscode.Range(line, 0, line, 0), command);
+    };
+    const functionText = ({ name, status, added, present }: FunctionMark): string => {
+      if (status === 'extra') return `extra: gold ${added ? 'has no' : 'does not change'} ${name}`;
+      return `${coverage.label(status)}: gold ${added ? 'adds' : 'changes'} ${name}${added && !present ? ' here' : ''}`;
+    };
+    const loose = file?.hunks.filter((hunk) => hunk.function === undefined && isMiss(hunk.status)) ?? [];
+    return [
+      ...(file?.functions.map((mark) => lens(mark, !mark.present, functionText(mark))) ?? []),
+      ...loose.map((hunk) =>
+        lens(
+          hunk,
+          hunk.insertion,
+          `${coverage.label(hunk.status)}: gold ${hunk.insertion ? 'adds lines here' : 'changes these lines'}`,
+        ),
+      ),
+    ];
+  };
+  const provider = { provideCodeLenses, onDidChangeCodeLenses: coverage.onDidChange };
+  return vscode.languages.registerCodeLensProvider({ scheme: 'file' }, provider);
+}

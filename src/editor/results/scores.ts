@@ -1,0 +1,107 @@
+import * as vscode from 'vscode';
+import { coalesce } from '../../attempt/coalesce';
+import type { Job } from '../../model/job';
+import type { SourceLine } from '../../model/score';
+import { scoreAttempt } from '../../scoring/attempt-score';
+import { isCurrent, latestScore, type PastScore, scoreSources } from '../../scoring/history';
+import { Disposer } from '../disposer';
+import { Documents } from '../documents';
+import type { Session } from '../session';
+import { overrides, suite } from '../settings';
+
+/** The score that this window shows: the latest, unless the user has picked an earlier one. */
+export class Scores extends Disposer {
+  private readonly changed = this.own(new vscode.EventEmitter<void>());
+  private readonly loaded = this.own(new vscode.EventEmitter<PastScore>());
+  private readonly hidden = this.own(new Documents('benchside-test'));
+  private newest = 0;
+
+  shown?: PastScore;
+  isScoring = false;
+  /** Whether the files differ from those that `shown` scored. */
+  isStale = false;
+  readonly onDidChange = this.changed.event;
+  /** A score that did not come from `score` is now shown. */
+  readonly onDidLoad = this.loaded.event;
+
+  constructor(private readonly session: Session) {
+    super();
+    // The command line scores the same attempt.
+    const pattern = new vscode.RelativePattern(session.attempt.paths.records, 'scores/**');
+    const watcher = this.own(vscode.workspace.createFileSystemWatcher(pattern));
+    const reload = (): void => void this.loadLatest().catch((error) => session.feedback.fail(error));
+    this.own(
+      watcher.onDidCreate(reload),
+      session.onDidEdit(() => this.checkStaleness()),
+    );
+    reload();
+  }
+
+  /** Whether the files as they stand are known to resolve the task. */
+  get isResolved(): boolean {
+    return this.shown?.score.resolved === true && !this.isStale;
+  }
+
+  async score(job: Job): Promise<PastScore> {
+    this.setScoring(true);
+    try {
+      await this.session.save();
+      const { engine, work } = await this.session.connection.connect();
+      const isLolBench = this.session.task.benchmark === 'lolbench';
+      const past = await scoreAttempt(
+        engine,
+        work,
+        { suite: isLolBench ? suite() : undefined, overrides: overrides() },
+        job,
+      );
+      await this.session.capture();
+      await this.adopt(past);
+      return past;
+    } finally {
+      this.setScoring(false);
+    }
+  }
+
+  async show(past: PastScore): Promise<void> {
+    await this.adopt(past);
+    this.loaded.fire(past);
+  }
+
+  /** In the workspace when the attempt has the file, and else in a read-only copy from the scoring container. */
+  locate({ path, line }: SourceLine): vscode.Location | undefined {
+    const position = new vscode.Position(Math.max(0, line - 1), 0);
+    if (this.hidden.has(path)) return new vscode.Location(this.hidden.uriOf(path), position);
+    const uri = this.session.uriOf(path);
+    return this.session.pathOf(uri) === path ? new vscode.Location(uri, position) : undefined;
+  }
+
+  private readonly loadLatest = coalesce(async () => {
+    const latest = await latestScore(this.session.attempt);
+    if (latest && latest.number > this.newest && !this.isScoring) await this.show(latest);
+  }, 100);
+
+  private async adopt(past: PastScore): Promise<void> {
+    this.newest = Math.max(this.newest, past.number);
+    this.hidden.set(await scoreSources(this.session.attempt, past.number));
+    this.shown = past;
+    this.isStale = this.differs();
+    this.changed.fire();
+  }
+
+  private checkStaleness(): void {
+    if (this.differs() === this.isStale) return;
+    this.isStale = !this.isStale;
+    this.changed.fire();
+  }
+
+  private differs(): boolean {
+    const { submission } = this.session;
+    if (!this.shown || !submission) return false;
+    return this.session.unsaved().size > 0 || !isCurrent(this.shown.score, submission.patch);
+  }
+
+  private setScoring(isScoring: boolean): void {
+    this.isScoring = isScoring;
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,135 @@
+import * as vscode from 'vscode';
+import { explain } from '../../model/errors';
+import { isFailure, type Score, verdictLabel } from '../../model/score';
+import type { PastScore } from '../../scoring/history';
+import { Disposer } from '../disposer';
+import type { Session } from '../session';
+import type { Scores } from './scores';
+import { failingLine, toTestMessage } from './test-message';
+import { plantTests } from './test-tree';
+
+/** Runs scores, and shows them, through the editor's Testing API. */
+export class TestExplorer extends Disposer {
+  private readonly scored = this.own(new vscode.EventEmitter<Score>());
+  private readonly profile: vscode.TestRunProfile;
+
+  readonly controller = this.own(vscode.tests.createTestController('benchside', 'Benchside'));
+  /** A score that the user asked for has ended. */
+  readonly onDidScore = this.scored.event;
+
+  constructor(
+    private readonly session: Session,
+    private readonly scores: Scores,
+  ) {
+    super();
+    // The official procedure runs every test, whichever was clicked.
+    const run = (_: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> =>
+      this.score(token).catch((error) => session.feedback.fail(error));
+    this.profile = this.controller.createRunProfile(
+      'Official score',
+      vscode.TestRunProfileKind.Run,
+      run,
+      true,
+    );
+    this.showPlaceholder();
+    this.own(
+      scores.onDidLoad((past) => this.replay(past)),
+      scores.onDidChange(() => this.markIfStale()),
+      session.feedback.command('score', () => this.score()),
+      session.feedback.command('showFailure', () => this.showFailure()),
+    );
+  }
+
+  private async score(token?: vscode.CancellationToken): Promise<void> {
+    if (this.scores.isScoring) return;
+    const run = this.startRun('Official score', false);
+    const write = (text: string): void => run.appendOutput(text.replace(/\r?\n/g, '\r\n'));
+    try {
+      const tokens = token ? [run.token, token] : [run.token];
+      const { score } = await this.session.feedback.run(
+        'Scoring',
+        (job) => this.scores.score({ ...job, output: write }),
+        { tokens },
+      );
+      this.report(run, score);
+      this.scored.fire(score);
+    } catch (error) {
+      const { message, remedy } = explain(error);
+      write(`\nNo score: ${message} ${remedy}\n`);
+      throw error;
+    } finally {
+      run.end();
+      this.markIfStale();
+    }
+  }
+
+  private replay({ number, score }: PastScore): void {
+    const run = this.startRun(`Score ${number}`, true);
+    this.report(run, score);
+    run.end();
+    this.markIfStale();
+  }
+
+  /** The attempt keeps the history, so the editor is not asked to. */
+  private startRun(name: string, preserveFocus: boolean): vscode.TestRun {
+    const request = new vscode.TestRunRequest(undefined, undefined, this.profile, false, preserveFocus);
+    return this.controller.createTestRun(request, name, false);
+  }
+
+  private report(run: vscode.TestRun, score: Score): void {
+    const locate = this.scores.locate.bind(this.scores);
+    for (const [test, item] of plantTests(this.controller, score.tests, locate)) {
+      switch (test.status) {
+        case 'passed':
+          run.passed(item, test.durationMs);
+          break;
+        case 'skipped':
+          run.skipped(item);
+          break;
+        case 'failed':
+          run.failed(item, toTestMessage(test, locate), test.durationMs);
+          break;
+        case 'error':
+        case 'missing':
+          run.errored(item, toTestMessage(test, locate), test.durationMs);
+      }
+    }
+    const lines = [
+      '',
+      ...score.warnings.map(({ message }) => `warning: ${message}`),
+      verdictLabel(score),
+      '',
+    ];
+    run.appendOutput(lines.join('\n').replaceAll('\n', '\r\n'));
+    if (score.tests.length > 0) return;
+
+    // With no test to carry it, the verdict itself is the result.
+    const item = this.showPlaceholder(verdictLabel(score));
+    if (score.resolved) run.passed(item);
+    else run.failed(item, new vscode.TestMessage(lines.join('\n').trim()));
+  }
+
+  /** The names of hidden tests are part of the answer, so none is listed before a score. */
+  private showPlaceholder(description = 'not scored yet'): vscode.TestItem {
+    const item = this.controller.createTestItem('score', 'Official score');
+    item.description = description;
+    this.controller.items.replace([item]);
+    return item;
+  }
+
+  private markIfStale(): void {
+    if (this.scores.isStale && !this.scores.isScoring) this.controller.invalidateTestResults();
+  }
+
+  private async showFailure(): Promise<void> {
+    const places = (this.scores.shown?.score.tests ?? []).filter(isFailure).map(failingLine);
+    const location = places.map((place) => place && this.scores.locate(place)).find(Boolean);
+    await vscode.commands.executeCommand('workbench.view.testing.focus');
+    if (!location) return void (await vscode.commands.executeCommand('testing.showMostRecentOutput'));
+    await vscode.window.showTextDocument(location.uri, {
+      selection: location.range,
+      viewColumn: vscode.ViewColumn.One,
+    });
+    await vscode.commands.executeCommand('testing.openOutputPeek');
+  }
+}

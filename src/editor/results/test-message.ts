@@ -1,0 +1,29 @@
+import * as vscode from 'vscode';
+import type { SourceLine, TestResult } from '../../model/score';
+
+export type Locate = (place: SourceLine) => vscode.Location | undefined;
+
+/** The line of the test's own file on which it failed, or failing that, where it is defined. */
+export function failingLine({ stack = [], location }: TestResult): SourceLine | undefined {
+  return stack.find(({ path }) => path === location?.path) ?? location ?? stack[0];
+}
+
+export function toTestMessage(test: TestResult, locate: Locate): vscode.TestMessage {
+  const unexplained =
+    test.status === 'missing' ? 'The runner never reported this test.' : 'The runner gave no reason.';
+  // Given as a string, it is shown as text and never as Markdown.
+  const message = new vscode.TestMessage(test.message ?? unexplained);
+  const line = failingLine(test);
+  message.location = line && locate(line);
+  message.expectedOutput = test.expected;
+  message.actualOutput = test.actual;
+  message.stackTrace = test.stack?.map((frame) => {
+    const location = locate(frame);
+    return new vscode.TestMessageStackFrame(
+      frame.name ?? `${frame.path}:${frame.line}`,
+      location?.uri,
+      location?.range.start,
+    );
+  });
+  return message;
+}

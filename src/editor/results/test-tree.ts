@@ -1,0 +1,66 @@
+import type * as vscode from 'vscode';
+import type { TestGroup, TestResult } from '../../model/score';
+import { testPath } from '../../reports/test-id';
+import { iconless } from '../text';
+import type { Locate } from './test-message';
+
+const GROUPS: Record<TestGroup, string> = { failToPass: 'Fail to pass', passToPass: 'Pass to pass' };
+
+interface Branch {
+  readonly tests: TestResult[];
+  readonly children: Map<string, Branch>;
+}
+
+/** Replaces the controller's items with group, file, class and test. Returns each result's item. */
+export function plantTests(
+  controller: vscode.TestController,
+  tests: readonly TestResult[],
+  locate: Locate,
+): Map<TestResult, vscode.TestItem> {
+  const items = new Map<TestResult, vscode.TestItem>();
+
+  const toItem = (name: string, branch: Branch, depth: number): vscode.TestItem => {
+    const place = branch.tests[0]?.location;
+    const location = place && locate(place);
+    const item = controller.createTestItem(name.replaceAll('\0', ''), iconless(name), location?.uri);
+    // Only a test has a line of its own; the cases of a parametrized one share it.
+    const isOneDefinition = branch.tests.every((test) => test.location?.line === place?.line);
+    const isParametrized = [...branch.children.keys()].every((child) => child.startsWith('['));
+    if (isOneDefinition && isParametrized) item.range = location?.range;
+    for (const test of branch.tests) if (testPath(test.id).length === depth) items.set(test, item);
+    item.children.replace([...branch.children].map(([child, twig]) => toItem(child, twig, depth + 1)));
+    return item;
+  };
+
+  const groups = Object.entries(GROUPS).flatMap(([group, label], index) => {
+    const members = tests.filter((test) => test.group === group);
+    if (members.length === 0 && index > 0) return [];
+    const item = controller.createTestItem(group, label);
+    item.sortText = String(index);
+    item.description = members.length > 0 ? passedLabel(members) : undefined;
+    item.children.replace([...grow(members).children].map(([name, branch]) => toItem(name, branch, 1)));
+    return [item];
+  });
+  controller.items.replace(groups);
+  return items;
+}
+
+function grow(tests: readonly TestResult[]): Branch {
+  const root: Branch = { tests: [], children: new Map() };
+  for (const test of tests) {
+    let branch = root;
+    for (const name of testPath(test.id)) {
+      const child: Branch = branch.children.get(name) ?? { tests: [], children: new Map() };
+      branch.children.set(name, child);
+      child.tests.push(test);
+      branch = child;
+    }
+  }
+  return root;
+}
+
+function passedLabel(tests: readonly TestResult[]): string {
+  const count = (status: string): number => tests.filter((test) => test.status === status).length;
+  const skipped = count('skipped');
+  return `${count('passed')}/${tests.length - skipped}${skipped > 0 ? `, ${skipped} skipped` : ''}`;
+}

@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+import { isFailure, type Score, verdictLabel } from '../../model/score';
+import type { Coverage } from '../gold/coverage';
+import { revealsGoldAfterScore } from '../settings';
+import { unlinked } from '../text';
+
+/** Tells the verdict, and offers what comes next. */
+export async function announceVerdict(score: Score, coverage: Coverage): Promise<void> {
+  const canReveal = coverage.view === undefined;
+  const reveals = canReveal && revealsGoldAfterScore();
+  if (reveals) void vscode.commands.executeCommand('benchside.revealGold');
+
+  const actions = new Map<string, string>();
+  if (score.tests.some(isFailure)) actions.set('Show Failure', 'benchside.showFailure');
+  if (canReveal && !reveals) actions.set('Reveal Gold', 'benchside.revealGold');
+  if (score.warnings.length > 1) actions.set('Show Warnings', 'benchside.showTask');
+
+  const message = unlinked([`${verdictLabel(score)}.`, score.warnings[0]?.message].join(' ').trim());
+  const choice = await (score.resolved
+    ? vscode.window.showInformationMessage(message, ...actions.keys())
+    : vscode.window.showWarningMessage(message, ...actions.keys()));
+  const command = choice && actions.get(choice);
+  if (command) await vscode.commands.executeCommand(command);
+}

@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import type { Overrides } from '../model/task';
+
+function setting<T>(name: string): T | undefined {
+  return vscode.workspace.getConfiguration('benchside').get<T | null | ''>(name) || undefined;
+}
+
+export function engineEndpoint(): string | undefined {
+  return setting('engine');
+}
+
+export function suite(): string | undefined {
+  return setting('lolbench.suite');
+}
+
+export function revealsGoldAfterScore(): boolean {
+  return setting('revealGoldAfterScore') ?? false;
+}
+
+/** Holds only what is set. */
+export function overrides(): Overrides {
+  const container = vscode.workspace.getConfiguration('benchside.container');
+  const names = ['cpus', 'memoryMb', 'gpus', 'user', 'network'] satisfies (keyof Overrides)[];
+  const values = names.map((name) => [name, container.get(name)] as const);
+  return Object.fromEntries(values.filter(([, value]) => (value ?? '') !== '' && value !== 'task'));
+}

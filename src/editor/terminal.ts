@@ -1,0 +1,89 @@
+import { StringDecoder } from 'node:string_decoder';
+import * as vscode from 'vscode';
+import { explain } from '../model/errors';
+import type { Terminal, TerminalSize } from '../sandbox/sandbox';
+import type { Session } from './session';
+
+/** The profile that an attempt's workspace file makes the default, and the command that opens it. */
+export function registerTerminal(session: Session | undefined): vscode.Disposable {
+  const options = (): vscode.ExtensionTerminalOptions => {
+    if (!session) throw new Error('No attempt is open in this window. Run "Benchside: Open Task" first.');
+    return {
+      name: 'container',
+      pty: new ContainerTerminal(session),
+      iconPath: new vscode.ThemeIcon('beaker'),
+    };
+  };
+  return vscode.Disposable.from(
+    vscode.window.registerTerminalProfileProvider('benchside.terminal', {
+      provideTerminalProfile: () => new vscode.TerminalProfile(options()),
+    }),
+    vscode.commands.registerCommand('benchside.openTerminal', () =>
+      vscode.window.createTerminal(options()).show(),
+    ),
+  );
+}
+
+class ContainerTerminal implements vscode.Pseudoterminal {
+  private readonly written = new vscode.EventEmitter<string>();
+  private readonly closed = new vscode.EventEmitter<void>();
+  private size: TerminalSize = { columns: 80, rows: 24 };
+  /** Settles after all input so far has been sent. Undefined once the shell is lost. */
+  private shell: Promise<Terminal | undefined> = Promise.resolve(undefined);
+
+  readonly onDidWrite = this.written.event;
+  readonly onDidClose = this.closed.event;
+
+  constructor(private readonly session: Session) {}
+
+  open(size: TerminalSize | undefined): void {
+    this.size = size ?? this.size;
+    this.shell = this.start();
+  }
+
+  handleInput(input: string): void {
+    this.session.connection.noteActivity();
+    this.shell = this.shell.then(async (shell) => {
+      if (!shell) return input.includes('\r') ? this.start() : undefined;
+      // A command must see what is in the editor.
+      if (input.includes('\r')) await this.session.flush().catch(() => undefined);
+      shell.write(input);
+      return shell;
+    });
+  }
+
+  setDimensions(size: TerminalSize): void {
+    this.size = size;
+    this.shell.then((shell) => shell?.resize(size)).catch(() => undefined);
+  }
+
+  close(): void {
+    this.shell.then((shell) => shell?.close()).catch(() => undefined);
+  }
+
+  private async start(): Promise<Terminal | undefined> {
+    const { connection } = this.session;
+    const decoder = new StringDecoder();
+    const onOutput = (chunk: Buffer): void => {
+      connection.noteActivity();
+      this.written.fire(decoder.write(chunk));
+    };
+    try {
+      const { work } = await connection.connect();
+      const shell = await work.terminal({ size: this.size, onOutput });
+      shell.exitCode.then(
+        () => this.closed.fire(),
+        (error) => this.lose(error),
+      );
+      return shell;
+    } catch (error) {
+      return this.lose(error);
+    }
+  }
+
+  private lose(error: unknown): undefined {
+    const { message, remedy } = explain(error);
+    this.shell = Promise.resolve(undefined);
+    this.written.fire(`\r\n\x1b[31m${message}\x1b[0m ${remedy}\r\nPress Enter to reconnect.\r\n`);
+  }
+}
