@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BenchError } from '../model/errors';
 import type { FileEntry } from '../model/file';
-import { git, type GitOptions, tryGit } from './git';
+import { git, type GitOptions, type GitResult, tryGit } from './git';
 import { touchedPaths } from './parse';
 
 const MODES: Record<FileEntry['kind'], string> = { file: '100644', executable: '100755', link: '120000' };
@@ -18,6 +18,13 @@ const LIKE_LINUX = [
   'fileMode=true',
   'symlinks=true',
 ].flatMap((setting) => ['-c', `core.${setting}`]);
+
+const EXACTLY = ['apply', '--cached', '--whitespace=nowarn'];
+/**
+ * FeatureBench makes its base with `--whitespace=fix`, which drops trailing spaces and blank last lines that its
+ * gold still expects. Line endings must match even so.
+ */
+const FIXING_WHITESPACE = ['-c', 'core.whitespace=cr-at-eol', 'apply', '--cached', '--whitespace=fix'];
 
 /**
  * Applies a patch as `git apply` does, to the index of a temporary repository. `base` holds the touched files
@@ -38,11 +45,11 @@ export async function applyPatch(
       [...base].filter(([path]) => touched.has(path)),
       repository,
     );
-    const { exitCode, stderr } = await tryGit([...LIKE_LINUX, 'apply', '--cached', '--whitespace=nowarn'], {
-      ...repository,
-      stdin: patch,
-    });
-    if (exitCode !== 0) throw rejection(stderr);
+    const apply = (flags: readonly string[]): Promise<GitResult> =>
+      tryGit([...LIKE_LINUX, ...flags], { ...repository, stdin: patch });
+    const exact = await apply(EXACTLY);
+    if (exact.exitCode !== 0 && (await apply(FIXING_WHITESPACE)).exitCode !== 0)
+      throw rejection(exact.stderr);
     return new Map([...paths.map((path) => [path, undefined] as const), ...(await staged(repository))]);
   } catch (error) {
     signal?.throwIfAborted();
