@@ -72,8 +72,9 @@ function markHunks(gold: Change, attempt: Change): HunkMark[] {
   for (const [edit, answers] of pairs) {
     // Of several insertions at one place in the base, each belongs after the one before it.
     const follows = previous?.edit.before.to === edit.before.from ? previous.place : undefined;
-    const place =
-      answers.length > 0 ? hull(answers.map(({ after }) => after)) : placeOfMiss(edit, attempt, follows);
+    // The edits of a new class lie around its methods, which have marks of their own.
+    const spans = (gold.base.parts.has(edit.owner) ? answers : answers.slice(0, 1)).map(({ after }) => after);
+    const place = spans.length > 0 ? hull(spans) : placeOfMiss(edit, attempt, follows);
     marks.push(mark(gold, edit, statusOf(true, answers.length > 0), place));
     previous = { edit, place };
   }

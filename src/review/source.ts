@@ -1,3 +1,8 @@
+import { posix } from 'node:path';
+
+/** Where a package named `test` or `docs` is part of the product: Maven's layout, and Django's test client. */
+const PRODUCT = /(^|\/)src\/main\/|^django\/test\//;
+
 const TESTS = [
   /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|test[-_]?data|unit_?tests?|idle_test|e2e)\//i,
   /(^|\/)src\/(it|\w+Test|testFixtures)\/|\.(Unit|Integration)?Tests?\//,
@@ -26,8 +31,9 @@ const NOTICE_LINES = 5;
 
 /** False for tests, documentation and generated files, by the usual names and by a notice at the top. */
 export function isSourceFile(path: string, text = ''): boolean {
-  // Maven and Gradle keep tests out of src/main, so a package named `test` there is product code.
-  const kinds = /(^|\/)src\/main\//.test(path) ? [DOCS, GENERATED] : [TESTS, DOCS, GENERATED];
-  if (kinds.some((patterns) => patterns.some((pattern) => pattern.test(path)))) return false;
+  const [name, kinds] = PRODUCT.test(path)
+    ? [posix.basename(path), [DOCS, GENERATED]]
+    : [path, [TESTS, DOCS, GENERATED]];
+  if (kinds.flat().some((pattern) => pattern.test(name))) return false;
   return !text.split('\n', NOTICE_LINES).some((line) => GENERATED_NOTICE.test(line.slice(0, 200)));
 }
