@@ -14,7 +14,7 @@ export function isBlank(patch: Buffer | string): boolean {
 /** The repository in a task's container, and what the harness does to it for both work and scoring. */
 export class Testbed {
   constructor(
-    readonly sandbox: Sandbox,
+    private readonly sandbox: Sandbox,
     private readonly signal: AbortSignal,
   ) {}
 
