@@ -1,0 +1,171 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { clean, deleteAttempt, resetAttempt } from '../../src/attempt/lifecycle';
+import { captureSubmission } from '../../src/attempt/submission';
+import { sampleFolder } from '../../src/datasets/sample';
+import { quietJob } from '../../src/model/job';
+import { revealGold } from '../../src/review/attempt-gold';
+import { scoreAttempt } from '../../src/scoring/attempt-score';
+import { isCurrent, scoreHistory } from '../../src/scoring/history';
+import { BASE_IMAGE, dockerAt } from '../rig/images';
+import { attemptOpener, plainTask, REPOSITORY } from '../support/attempts';
+import { containersOf } from '../support/command';
+import { writeTree } from '../support/folders';
+import { sh } from '../support/sandbox';
+
+describe('an attempt', () => {
+  const open = attemptOpener();
+  const score = (bench, job = bench.job) => scoreAttempt(bench.engine, bench.work, {}, job);
+
+  const tool =
+    'mkdir -p /opt/env && printf "#!/bin/sh\\necho found-$((6 * 7))\\n" >/opt/env/tool && chmod +x /opt/env/tool';
+  for (const [how, line] of Object.entries({
+    '~/.bashrc, for interactive shells only': `RUN printf '[ -z "$PS1" ] && return\\nPATH=/opt/env:$PATH\\n' >~/.bashrc`,
+    'ENV PATH, which /etc/profile resets': 'ENV PATH=/opt/env:$PATH',
+  })) {
+    it(`finds the same tools in the terminal and in commands, when the image sets them up in ${how}`, async () => {
+      const bench = await open(
+        plainTask({ dockerfile: `FROM ${BASE_IMAGE}\nWORKDIR /repo\nRUN ${tool}\n${line}\n` }),
+      );
+      let screen = '';
+      const terminal = await bench.work.terminal({
+        size: { columns: 80, rows: 24 },
+        onOutput: (chunk) => (screen += chunk),
+      });
+      terminal.write('echo "$(tool) in $PWD"; exit\n');
+      await terminal.exitCode;
+      assert.match(screen, /found-42 in \/repo/);
+      assert.equal(await bench.sh('tool'), 'found-42\n');
+    });
+  }
+
+  it('resumes a stopped container, with what was installed in it', async () => {
+    const bench = await open();
+    await bench.sh('echo yes >/installed');
+    await dockerAt().getContainer(bench.work.sandbox.id).stop({ t: 0 });
+    await bench.reopen();
+    assert.equal(await bench.sh('cat /installed'), 'yes\n');
+  });
+
+  it('rebuilds a deleted container from the mirror alone, even when the dataset is gone', async () => {
+    const folder = plainTask();
+    const bench = await open(folder);
+    await bench.sh('echo "A = 2" >src/a.py; rm tracked.log');
+    await bench.work.sandbox.remove();
+    rmSync(folder, { recursive: true });
+    bench.write({ 'offline.py': 'later\n' });
+    await bench.reopen();
+    assert.equal(await bench.sh('cat src/a.py offline.py; ls'), 'A = 2\nlater\nbuild\noffline.py\nsrc\n');
+    assert.deepEqual(
+      bench.warnings.map(({ code }) => code),
+      ['container-rebuilt'],
+    );
+  });
+
+  it('restores a deleted mirror from the container, and takes nothing from the container meanwhile', async () => {
+    const bench = await open();
+    await bench.sh('echo "A = 2" >src/a.py');
+    rmSync(bench.attempt.paths.workspace, { recursive: true });
+    await assert.rejects(bench.work.sync(bench.job), { code: 'mirror-missing' });
+    await bench.reopen();
+    assert.deepEqual(await bench.submitted(), ['src/a.py']);
+    assert.equal(bench.text('src/a.py'), 'A = 2\n');
+    assert.ok(existsSync(bench.attempt.paths.workspaceFile));
+  });
+
+  it('keeps a history, in which a score is stale after one byte changes and the next really runs', async () => {
+    const bench = await open();
+    const first = await score(bench);
+    assert.ok(isCurrent(first.score, (await captureSubmission(bench.attempt)).patch));
+    bench.write({ 'src/a.py': 'A = 2\n' });
+    assert.ok(!isCurrent(first.score, (await captureSubmission(bench.attempt)).patch));
+    await score(bench);
+    assert.deepEqual(
+      (await scoreHistory(bench.attempt)).map(({ number, score }) => [number, score.resolved]),
+      [
+        [1, false],
+        [2, true],
+      ],
+    );
+  });
+
+  it('stops a cancelled score, records none, and leaves no container', async () => {
+    const bench = await open(plainTask({ verifier: 'echo started; sleep 600' }));
+    const before = await containersOf(bench.store.home);
+    const cancellation = new AbortController();
+    const job = quietJob({
+      signal: cancellation.signal,
+      output: (text) => text.includes('started') && cancellation.abort(),
+    });
+    await assert.rejects(score(bench, job), { name: 'AbortError' });
+    assert.deepEqual([await containersOf(bench.store.home), await scoreHistory(bench.attempt)], [before, []]);
+  });
+
+  it('starts over on reset, keeping its scores and the discarded changes', async () => {
+    const bench = await open();
+    await score(bench);
+    await sh(bench.work.sandbox, 'echo unsynced >new.py; touch /installed');
+    const discarded = await resetAttempt(bench.engine, bench.attempt, bench.job);
+    await bench.reopen();
+    assert.deepEqual(await bench.submitted(), []);
+    await bench.sh('test ! -e /installed');
+    assert.match(readFileSync(discarded, 'utf8'), /\+unsynced/);
+    assert.equal((await scoreHistory(bench.attempt)).length, 1);
+  });
+
+  it('can be opened twice at once, and deleted without harm to the other', async () => {
+    const folder = plainTask();
+    const [one, two] = await Promise.all([open(folder), open(folder)]);
+    await deleteAttempt(Promise.resolve(one.engine), one.attempt, one.job);
+    assert.equal(await one.engine.resume(one.work.sandbox.id), undefined);
+    assert.ok(!existsSync(one.attempt.paths.workspace) && !existsSync(one.attempt.paths.records));
+    assert.equal(await two.sh('cat src/a.py'), 'A = 1\n');
+  });
+
+  it('leaves nothing behind when its set-up fails halfway', async () => {
+    const { store } = await open();
+    const before = [await store.ids(), await containersOf(store.home)];
+    const patch = Buffer.from('--- a/src/a.py\n+++ b/src/a.py\n@@ -1 +1 @@\n-not there\n+x\n');
+    await assert.rejects(open(plainTask(), { patch }), { code: 'patch-failed' });
+    await assert.rejects(open(plainTask({ dockerfile: `${REPOSITORY}RUN rm /usr/bin/tar\n` })), {
+      remedy: /./,
+    });
+    assert.deepEqual([await store.ids(), await containersOf(store.home)], before);
+  });
+
+  it('outlives a clean, which takes only what was cut off', async () => {
+    const bench = await open();
+    writeTree(bench.store.home, { 'attempts/cut-off/task/x': '', 'cache/x': '' });
+    await clean(bench.store, bench.engine);
+    assert.ok(!(await bench.store.ids()).includes('cut-off') && !existsSync(bench.store.cacheFolder));
+    assert.equal(await bench.sh('cat src/a.py'), 'A = 1\n');
+  });
+
+  it('learns a scripted gold in a scratch container, and records the reveal', async () => {
+    const bench = await open();
+    assert.equal(await bench.attempt.isGoldRevealed(), false);
+    const { changes } = await revealGold(bench.attempt, async () => bench.engine, bench.job);
+    assert.deepEqual(
+      [...changes].map(([path, { content }]) => [path, String(content)]),
+      [['src/a.py', 'A = 2\n']],
+    );
+    assert.equal(await bench.sh('cat src/a.py'), 'A = 1\n');
+    assert.equal((await score(bench)).score.goldRevealed, true);
+  });
+
+  it('never has gold or hidden tests in its container or workspace, even after a score and a reveal', async () => {
+    const bench = await open(sampleFolder());
+    bench.write({ 'note.txt': 'a change, so that the tests run\n' });
+    await score(bench);
+    await revealGold(bench.attempt, async () => bench.engine, bench.job);
+    const secrets = /test_saves_both_ends|def parse_range/;
+    const task = ['solution/solution.patch', 'tests/private/eval_tests.patch'].map((path) =>
+      readFileSync(join(sampleFolder(), path), 'utf8'),
+    );
+    assert.ok(task.every((text) => secrets.test(text)));
+    const search = `grep -rlE '${secrets.source}' /workspace /opt /tmp /logs /home /root /tests /solution 2>/dev/null; git log --all -p | grep -E '${secrets.source}'; true`;
+    assert.equal(await bench.sh(search, { user: 'root' }), '');
+    assert.deepEqual(await bench.submitted(), ['note.txt']);
+  });
+});
