@@ -42,8 +42,8 @@ export async function markFile(file: FileVersions): Promise<FileMarks> {
   const [byGold, byAttempt] = [file.gold !== file.base, file.attempt !== file.base];
   if (!byGold && !byAttempt) return { status: undefined, functions: [], hunks: [] };
   const base = await outlineOf(file.path, file.base);
-  const gold = changeBetween(base, await outlineOf(file.path, file.gold));
-  const attempt = changeBetween(base, await outlineOf(file.path, file.attempt));
+  const gold = changeBetween(base, await outlineOf(file.path, file.gold, base));
+  const attempt = changeBetween(base, await outlineOf(file.path, file.attempt, base));
   const hunks = markHunks(gold, attempt).sort(byPlace);
   return {
     status: statusOf(byGold, byAttempt),

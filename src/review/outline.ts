@@ -1,5 +1,6 @@
-import { type Definition, definitionsIn } from '../symbols/functions';
+import { type Definition, parseSource } from '../symbols/functions';
 import type { Span } from './diff';
+import { recoverDefinitions } from './recovery';
 
 /** The owner of the lines that lie in no class or function. */
 const TOP_LEVEL = '';
@@ -15,6 +16,7 @@ export interface Outline {
   readonly lines: readonly string[];
   /** Undefined where the language has no grammar. */
   readonly definitions: readonly Definition[] | undefined;
+  readonly broken: boolean;
   /** By owner. Definitions that share a name are one owner. */
   readonly parts: ReadonlyMap<string, readonly Part[]>;
   /** By name, the first definition of each function and the lines of all of them. */
@@ -28,7 +30,19 @@ const MAX_MEAN_LINE_LENGTH = 1000;
 const RECENT_LIMIT = 8;
 const recent: { path: string; text: string; outline: Promise<Outline> }[] = [];
 
-export function outlineOf(path: string, text = ''): Promise<Outline> {
+/** Give `base` for a later version of the file, to fall back on where that has broken the syntax. */
+export async function outlineOf(path: string, text = '', base?: Outline): Promise<Outline> {
+  const outline = await remembered(path, text);
+  if (!outline.broken || !outline.definitions || !base?.definitions || base.broken) return outline;
+  const { lines, definitions } = outline;
+  const recovered = recoverDefinitions(
+    { lines: base.lines, definitions: base.definitions },
+    { lines, definitions },
+  );
+  return { ...outline, ...divide(path, lines, recovered) };
+}
+
+function remembered(path: string, text: string): Promise<Outline> {
   const index = recent.findIndex((entry) => entry.path === path && entry.text === text);
   const entry = (index >= 0 && recent.splice(index, 1)[0]) || { path, text, outline: parse(path, text) };
   recent.unshift(entry);
@@ -40,7 +54,15 @@ async function parse(path: string, text: string): Promise<Outline> {
   const lines = text.replace(/^\uFEFF/, '').split(/\r?\n/);
   if (lines.at(-1) === '') lines.pop();
   const minified = text.length > MAX_MEAN_LINE_LENGTH * (lines.length + 1);
-  const definitions = minified ? undefined : await definitionsIn(path, text);
+  const source = minified ? undefined : await parseSource(path, text);
+  return { lines, broken: source?.broken ?? false, ...divide(path, lines, source?.definitions) };
+}
+
+function divide(
+  path: string,
+  lines: readonly string[],
+  definitions: readonly Definition[] | undefined,
+): Omit<Outline, 'lines' | 'broken'> {
   const functions = new Map<string, { first: Definition; lines: string[] }>();
   for (const definition of definitions?.filter(({ kind }) => kind === 'function') ?? []) {
     const { first, lines: earlier } = functions.get(definition.name) ?? { first: definition, lines: [] };
@@ -50,7 +72,7 @@ async function parse(path: string, text: string): Promise<Outline> {
     });
   }
   const comment = /\.py[iw]?$/.test(path) ? /^\s*#/ : /^\s*(\/[/*]|\*(\s|\/|$))/;
-  return { lines, definitions, functions, parts: partsOf(lines, definitions ?? [], comment) };
+  return { definitions, functions, parts: partsOf(lines, definitions ?? [], comment) };
 }
 
 function partsOf(

@@ -25,9 +25,20 @@ const PREFIX = /^(attribute_item|decorator)$/;
  * with no grammar and for an outsize file. Broken syntax gives what can still be made out.
  */
 export async function definitionsIn(path: string, text: string): Promise<Definition[] | undefined> {
+  return (await parseSource(path, text))?.definitions;
+}
+
+/** The definitions, and whether a syntax error casts doubt on them. */
+export async function parseSource(
+  path: string,
+  text: string,
+): Promise<{ definitions: Definition[]; broken: boolean } | undefined> {
   const grammar = grammarFor(path, text);
   if (!grammar || text.length > MAX_CHARACTERS) return undefined;
-  return withSyntaxTree(grammar.wasm, text, (root) => collect(root, grammar.rules));
+  return withSyntaxTree(grammar.wasm, text, (root) => ({
+    definitions: collect(root, grammar.rules),
+    broken: root.hasError,
+  }));
 }
 
 function collect(root: Node, rules: Rules): Definition[] {

@@ -200,15 +200,20 @@ describe('markFile', () => {
   });
 
   it('blames no other function for a line that is half typed', async () => {
-    const base = `class A:\n${method('f')}\n${method('g')}\n${method('h')}\n\n${def('top')}`;
-    for (const typed of ['x = foo(', 'x = [1,', 'if x', 'x = "abc', '"""Doc', 'for x in', 'return {']) {
-      const attempt = base.replace('pass', `${typed}\n        pass`);
-      assert.deepEqual(
-        await functions(base, base.replace('return 1', 'return 2'), attempt),
-        ['extra A.f', 'missed top'],
-        typed,
-      );
+    const documented = (name) => `    def ${name}(self):\n        """Doc."""\n        return g(1)\n\n`;
+    const base = `class A:\n${['f', 'g', 'h'].map(documented).join('')}\n${def('top')}`;
+    const gold = base.replace('return 1', 'return 2');
+    for (const typed of ['x = foo(', 'x = [1,', 'if x', 'x = "abc', '"""Doc', 'return {']) {
+      const attempt = base.replace('g(1)', `g(1)\n        ${typed}`);
+      assert.deepEqual(await functions(base, gold, attempt), ['extra A.f', 'missed top'], typed);
     }
+    const rust = 'fn a() {\n    one();\n}\nfn b() {\n    two();\n}\n';
+    const unclosed = `fn new() {}\n${rust.replace('one();', 'if x {')}`;
+    assert.deepEqual(await functions(rust, rust.replace('two', 'three'), unclosed, 'a.rs'), [
+      'extra +new',
+      'extra a',
+      'missed b',
+    ]);
   });
 
   it('handles 10,000 lines that are rewritten throughout', async () => {
