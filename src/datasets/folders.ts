@@ -13,15 +13,18 @@ export async function* taskFolders(root: string, signal: AbortSignal): AsyncGene
   async function* visit(folder: string, depth: number): AsyncGenerator<Entry> {
     signal.throwIfAborted();
     const where = relative(root, folder) || basename(root);
-    let children: string[];
+    let children: string[] = [];
     try {
       const real = await realpath(folder);
       if (visited.has(real)) return;
       visited.add(real);
-      if (await isTask(folder)) return yield { where, origin: { folder } };
-      children = depth < MAX_DEPTH ? await subfolders(folder) : [];
+      if (await isTask(folder)) {
+        yield { where, origin: { folder } };
+        return;
+      }
+      if (depth < MAX_DEPTH) children = await subfolders(folder);
     } catch (error) {
-      return yield { where, reason: messageOf(error) };
+      yield { where, reason: messageOf(error) };
     }
     for (const child of children) yield* visit(child, depth + 1);
   }

@@ -63,13 +63,13 @@ function parse(lines: readonly Line[]): Item {
   try {
     return { place, value: JSON.parse(text) as unknown };
   } catch (error) {
-    const [, problem = messageOf(error), position] =
-      /^(.*?)(?: in JSON)? at position (\d+)/.exec(messageOf(error)) ?? [];
+    const message = messageOf(error)
+      .replace(/\s+/g, ' ')
+      .replace(/ is not valid JSON$/, '');
+    const [, problem = message, position] = /^(.*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
     const line = first + text.slice(0, Number(position)).split('\n').length - 1;
-    return {
-      place,
-      reason: `It is not valid JSON: ${problem}${position && lines.length > 1 ? ` on line ${line}` : ''}.`,
-    };
+    const whereabouts = position && lines.length > 1 ? ` on line ${line}` : '';
+    return { place, reason: `It is not valid JSON: ${problem}${whereabouts}.` };
   }
 }
 
