@@ -5,7 +5,7 @@ import type { ImageBuildOptions } from 'dockerode';
 import { BenchError, messageOf } from '../../model/errors';
 import type { Job } from '../../model/job';
 import type { ImageSource } from '../../model/task';
-import { archiveOf, digestOf, readContext } from './build-context';
+import { archiveOf, type BuildContext, digestOf, readContext } from './build-context';
 import type { Connection } from './connection';
 import { findCredentials } from './credentials';
 import { readEvents, ReportedFailure } from './events';
@@ -15,6 +15,11 @@ import { registryIn } from './reference';
 
 type Source = Extract<ImageSource, { kind: 'build' }>;
 
+const STEP_LEFT_RUNNING = {
+  code: 'build-step-running',
+  message: 'Podman cannot interrupt a build step, so the current one runs on until it ends.',
+};
+
 /** Builds a context unless this store has built the same before, and returns the image's name. */
 export async function buildImage(
   connection: Connection,
@@ -23,16 +28,15 @@ export async function buildImage(
   job: Job,
 ): Promise<string> {
   const { docker } = connection;
-  const dockerfile = await readDockerfile(source.context);
-  const context = await readContext(source.context, job.signal);
-  const name = `${BUILD_REPOSITORY}:${store}-${(await digestOf(context, job.signal)).slice(0, 32)}`;
+  const { dockerfile, context, digest } = await readSource(source.context, job.signal);
+  const name = `${BUILD_REPOSITORY}:${store}-${digest.slice(0, 32)}`;
   if (await docker.getImage(name).inspect().catch(ignoreMissing)) return name;
 
   job.progress('Building the image');
   const registryconfig = await baseCredentials(dockerfile, connection, job);
   const limit = source.timeoutMs === undefined ? [] : [AbortSignal.timeout(Math.ceil(source.timeoutMs))];
   const signal = AbortSignal.any([job.signal, ...limit]);
-  const labels = { [LABEL.imageStore]: store };
+  const labels = { [LABEL.store]: store };
   const options = { t: name, labels, rm: true, forcerm: true, registryconfig, abortSignal: signal };
   const archive = archiveOf(context);
   const log = new BuildLog(job);
@@ -43,6 +47,7 @@ export async function buildImage(
   } catch (error) {
     if (archive.errored) throw unreadable(source.context, archive.errored);
     archive.destroy();
+    if (signal.aborted && connection.info.product === 'Podman') job.warn(STEP_LEFT_RUNNING);
     if (limit[0]?.aborted) {
       throw new BenchError(
         'build-timeout',
@@ -67,10 +72,17 @@ export async function buildImage(
   }
 }
 
-function readDockerfile(folder: string): Promise<string> {
-  return readFile(join(folder, 'Dockerfile'), 'utf8').catch((error: unknown) => {
+async function readSource(
+  folder: string,
+  signal: AbortSignal,
+): Promise<{ dockerfile: string; context: BuildContext; digest: string }> {
+  try {
+    const dockerfile = await readFile(join(folder, 'Dockerfile'), 'utf8');
+    const context = await readContext(folder, signal);
+    return { dockerfile, context, digest: await digestOf(context, signal) };
+  } catch (error) {
     throw unreadable(folder, error);
-  });
+  }
 }
 
 function unreadable(folder: string, cause: unknown): BenchError {

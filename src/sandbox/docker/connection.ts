@@ -125,6 +125,7 @@ async function readIfPresent(path: string): Promise<Buffer | undefined> {
     return await readFile(path);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
+    // Without its code, which would be read as trouble with the socket.
     throw new Error(messageOf(error), { cause: error });
   }
 }

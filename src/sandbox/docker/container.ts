@@ -5,19 +5,15 @@ import type { Environment } from '../../model/task';
 import type { Connection } from './connection';
 import { engineMessage, statusOf } from './failures';
 import type { Image } from './image';
-import { keeperLabels, LABEL, SNAPSHOT_REPOSITORY } from './labels';
+import { LABEL, SNAPSHOT_REPOSITORY, thisProcess } from './labels';
 import { removeContainer, snapshotName } from './litter';
 import { variables } from './process';
 import { gpuRequest, limits } from './resources';
 
-/** Who a sandbox is, and whose. */
-export interface Identity {
+export interface Blueprint {
   readonly name: string;
   readonly store: string;
   readonly attempt: string | undefined;
-}
-
-export interface Blueprint extends Identity {
   readonly image: Image;
   readonly environment: Environment;
 }
@@ -74,7 +70,12 @@ function settings({ info }: Connection, blueprint: Blueprint, extras: Extras): D
     Cmd: ['sh', '-c', 'sleep infinity'],
     WorkingDir: environment.workdir,
     Env: variables(environment.env),
-    Labels: { [LABEL.containerStore]: store, [LABEL.user]: environment.user ?? '', ...keeperLabels(attempt) },
+    Labels: {
+      [LABEL.store]: store,
+      [LABEL.attempt]: attempt ?? '',
+      [LABEL.owner]: attempt ? '' : thisProcess(),
+      [LABEL.user]: environment.user ?? '',
+    },
     // Podman stops a container politely even when told to remove it by force.
     StopSignal: 'SIGKILL',
     HostConfig: {
@@ -87,19 +88,10 @@ function settings({ info }: Connection, blueprint: Blueprint, extras: Extras): D
 }
 
 /** Makes an image of a container's files for the sandbox named. */
-export async function takeSnapshot(
-  source: Docker.Container,
-  { name, store, attempt }: Identity,
-): Promise<Image> {
-  const labels = { [LABEL.containerStore]: '', [LABEL.imageStore]: store, ...keeperLabels(attempt) };
-  // Podman 4 takes just one change, and insists on a body that it then ignores.
-  const pairs = Object.entries(labels).map(([label, value]) => `${label}=${JSON.stringify(value)}`);
-  const query = {
-    container: source.id,
-    repo: SNAPSHOT_REPOSITORY,
-    tag: name,
-    changes: `LABEL ${pairs.join(' ')}`,
-  };
-  await source.commit({ _query: query, _body: { Labels: labels } });
+export async function takeSnapshot(source: Docker.Container, name: string): Promise<Image> {
+  // Podman 4 takes just one label, as a change, and insists on a body that it then ignores.
+  const changes = `LABEL ${LABEL.owner}="${thisProcess()}"`;
+  const query = { container: source.id, repo: SNAPSHOT_REPOSITORY, tag: name, changes };
+  await source.commit({ _query: query, _body: { Labels: {} } });
   return { name: snapshotName(name) };
 }

@@ -1,14 +1,14 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { BenchError, codeOf } from '../../model/errors';
 import type { Job } from '../../model/job';
 import type { Environment } from '../../model/task';
 import type { Engine, EngineInfo, Litter, Sandbox, StartOptions } from '../sandbox';
 import { type Connection, findEngine } from './connection';
-import { type Identity, runContainer, takeSnapshot } from './container';
+import { runContainer, takeSnapshot } from './container';
 import { thisMachine } from './endpoints';
 import { asking, containerLost, ignoreMissing, statusOf } from './failures';
 import { type Image, provideImage } from './image';
-import { LABEL, type Labels } from './labels';
+import { LABEL, type Labels, newSandboxName } from './labels';
 import { isLitter, removeSandbox, sweep } from './litter';
 import { fitToEngine } from './resources';
 import { DockerSandbox } from './sandbox';
@@ -23,7 +23,7 @@ export interface EngineOptions {
 
 /** Finds Docker or Podman. Rejects with `no-engine`, saying why each place failed. */
 export async function connectEngine({ store, endpoint, env = process.env }: EngineOptions): Promise<Engine> {
-  // A digest is safe in a label, a filter and a Dockerfile instruction, as a path is not.
+  // A digest is safe in a label, a filter and a tag, as a path is not.
   const digest = createHash('sha256').update(store).digest('hex').slice(0, 16);
   return new DockerEngine(await findEngine(thisMachine(env), endpoint), digest);
 }
@@ -44,19 +44,19 @@ class DockerEngine implements Engine {
     job: Job,
   ): Promise<Sandbox> {
     const { connection, store } = this;
-    const identity = { name: `benchside-${randomBytes(8).toString('hex')}`, store, attempt };
+    const name = newSandboxName();
     return asking('start a container', async () => {
       job.signal.throwIfAborted();
       const environment = fitToEngine(requested, overrides, this.info, job);
       try {
         const image = snapshotOf
-          ? await this.snapshot(snapshotOf, identity, job)
+          ? await this.snapshot(snapshotOf, name, job)
           : await provideImage(connection, store, environment.image, job);
         job.progress('Starting the container');
-        await runContainer(connection, { ...identity, image, environment }, job);
-        return await this.firstContact(identity.name, job);
+        await runContainer(connection, { name, store, attempt, image, environment }, job);
+        return await this.firstContact(name, job);
       } catch (error) {
-        await removeSandbox(connection.docker, identity.name, Boolean(snapshotOf));
+        await removeSandbox(connection.docker, name, Boolean(snapshotOf));
         throw job.signal.aborted ? job.signal.reason : error;
       }
     });
@@ -67,7 +67,7 @@ class DockerEngine implements Engine {
     return asking('restart a container', async () => {
       const container = docker.getContainer(id);
       const details = await container.inspect().catch(ignoreMissing);
-      if (!details || details.Config.Labels?.[LABEL.containerStore] !== this.store) return undefined;
+      if (!details || details.Config.Labels?.[LABEL.store] !== this.store) return undefined;
       const { Status, Paused, Running } = details.State;
       if (Status === 'removing' || Status === 'dead') return undefined;
       if (Paused) await container.unpause();
@@ -93,9 +93,9 @@ class DockerEngine implements Engine {
     return asking('clean up', () => sweep(this.connection.docker, this.store, { picks, unusedBuilds }));
   }
 
-  private snapshot(source: Sandbox, identity: Identity, job: Job): Promise<Image> {
+  private snapshot(source: Sandbox, name: string, job: Job): Promise<Image> {
     job.progress('Taking a snapshot');
-    return takeSnapshot(this.connection.docker.getContainer(source.id), identity).catch((error: unknown) => {
+    return takeSnapshot(this.connection.docker.getContainer(source.id), name).catch((error: unknown) => {
       throw statusOf(error) === 404 ? containerLost() : error;
     });
   }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Container } from 'dockerode';
 import type { ExecOptions, ExecResult } from '../sandbox';
 import execScript from './exec.sh';
@@ -22,6 +23,9 @@ const KILLED = 137;
 
 /** How long output may trail the command, as from `tee`. A daemon could hold the streams for ever. */
 const LINGER_MS = 1000;
+
+/** An engine that hangs must not hang a cancellation too. */
+const KILL_TIMEOUT_MS = 30_000;
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -81,7 +85,8 @@ class Command {
     this.stopped = true;
     if (this.leader === undefined) return;
     // Should this fail, the container is gone or the engine is, which `ending` finds out.
-    this.killing ??= killTree(this.process, this.leader)
+    const patience = delay(KILL_TIMEOUT_MS, undefined, { ref: false });
+    this.killing ??= Promise.race([killTree(this.process, this.leader), patience])
       .catch(() => undefined)
       .then(() => this.linger());
   }

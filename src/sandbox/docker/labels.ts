@@ -1,13 +1,13 @@
+import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { codeOf } from '../../model/errors';
 
 /**
- * A container inherits its image's labels, and a snapshot its container's. So containers and images name
- * their store under different labels, and ours set every label that applies, if only to nothing.
+ * Labels are inherited: by a container from its image, and by an image from its base. So what is ours has both
+ * our store's label and a name of our making, and our containers set every label, if only to nothing.
  */
 export const LABEL = {
-  containerStore: 'benchside.store',
-  imageStore: 'benchside.image-store',
+  store: 'benchside.store',
   attempt: 'benchside.attempt',
   /** The process that a scratch sandbox belongs to, as `PID@HOST`. */
   owner: 'benchside.owner',
@@ -24,8 +24,16 @@ export const SNAPSHOT_REPOSITORY = 'localhost/benchside-snapshot';
 /** Windows and its Linux subsystem share a host name and an engine, but not process ids. */
 const thisHost = (): string => `${hostname()}/${process.platform}`;
 
-export function keeperLabels(attempt: string | undefined): Record<string, string> {
-  return { [LABEL.attempt]: attempt ?? '', [LABEL.owner]: attempt ? '' : `${process.pid}@${thisHost()}` };
+export function thisProcess(): string {
+  return `${process.pid}@${thisHost()}`;
+}
+
+export function newSandboxName(): string {
+  return `benchside-${randomBytes(8).toString('hex')}`;
+}
+
+export function isSandboxName(name: string): boolean {
+  return /^benchside-[\da-f]{16}$/.test(name);
 }
 
 /** Whether this is scratch whose process has ended. Of another host's processes we cannot tell. */

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type Docker from 'dockerode';
 import type { Litter } from '../sandbox';
 import { engineMessage, ignoreMissing, isDisconnection, statusOf } from './failures';
-import { BUILD_REPOSITORY, isOrphan, LABEL, type Labels, SNAPSHOT_REPOSITORY } from './labels';
+import { BUILD_REPOSITORY, isOrphan, isSandboxName, LABEL, type Labels, SNAPSHOT_REPOSITORY } from './labels';
 
 /** Names of the sandboxes that this process gave up while the engine was away, for the next sweep. */
 const abandoned = new Set<string>();
@@ -10,7 +10,7 @@ const abandoned = new Set<string>();
 export interface Sweep {
   /** Picks sandboxes, with their snapshots, by their labels and their name. */
   readonly picks: (labels: Labels, name: string) => boolean;
-  readonly unusedBuilds?: boolean;
+  readonly unusedBuilds: boolean;
 }
 
 export function isLitter(labels: Labels, name: string): boolean {
@@ -58,29 +58,28 @@ async function removeImage(docker: Docker, name: string): Promise<boolean> {
 }
 
 export async function sweep(docker: Docker, store: string, { picks, unusedBuilds }: Sweep): Promise<Litter> {
-  const labelled = (label: string): { filters: string } => ({
-    filters: JSON.stringify({ label: [`${label}=${store}`] }),
-  });
-  const [allContainers, allImages] = await Promise.all([
-    docker.listContainers({ all: true, ...labelled(LABEL.containerStore) }),
-    docker.listImages(labelled(LABEL.imageStore)),
+  const filters = JSON.stringify({ label: [`${LABEL.store}=${store}`] });
+  const [labelled, allImages] = await Promise.all([
+    docker.listContainers({ all: true, filters }),
+    docker.listImages({ filters }),
   ]);
-  const containers = allContainers
-    .filter(({ Labels, Names }) => picks(Labels, Names[0]?.slice(1) ?? ''))
-    .map(({ Id }) => Id);
-  await Promise.all(containers.map((id) => removeContainer(docker, id)));
+  const sandboxes = labelled
+    .map(({ Id, Names, Labels }) => ({ id: Id, name: Names[0]?.slice(1) ?? '', labels: Labels }))
+    .filter(({ name }) => isSandboxName(name));
+  const picked = sandboxes.filter(({ labels, name }) => picks(labels, name));
+  await Promise.all(picked.map(({ id }) => removeContainer(docker, id)));
 
+  const isUnwanted = (image: string, labels: Labels): boolean => {
+    const [repository, tag = ''] = image.split(':');
+    if (repository !== SNAPSHOT_REPOSITORY) return repository === BUILD_REPOSITORY && unusedBuilds;
+    const sandbox = sandboxes.find(({ name }) => name === tag);
+    return sandbox ? picked.includes(sandbox) : isLitter(labels, tag);
+  };
   const images: string[] = [];
   for (const { Labels, RepoTags } of allImages) {
-    // An image built on one of ours has our labels too, but not our name.
     for (const name of RepoTags ?? []) {
-      const [repository, tag = ''] = name.split(':');
-      const unwanted =
-        repository === SNAPSHOT_REPOSITORY
-          ? picks(Labels, tag)
-          : repository === BUILD_REPOSITORY && unusedBuilds;
-      if (unwanted && (await removeImage(docker, name))) images.push(name);
+      if (isUnwanted(name, Labels) && (await removeImage(docker, name))) images.push(name);
     }
   }
-  return { containers, images };
+  return { containers: picked.map(({ id }) => id), images };
 }

@@ -57,7 +57,10 @@ async function lookUp(
   credentials: Credentials | undefined,
   cancel: AbortSignal,
 ): Promise<Offer> {
-  const signal = AbortSignal.any([cancel, AbortSignal.timeout(LOOK_UP_TIMEOUT_MS)]);
+  // Node 20 may collect an `AbortSignal.timeout` that only `AbortSignal.any` refers to.
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), LOOK_UP_TIMEOUT_MS);
+  const signal = AbortSignal.any([cancel, limit.signal]);
   let offer: Offer = {};
   try {
     // Docker may reach a registry that we cannot, through its own proxy or mirror. Podman has no such request.
@@ -69,6 +72,8 @@ async function lookUp(
     return await readOffer(reference, info.platform, credentials, signal);
   } catch {
     return offer;
+  } finally {
+    clearTimeout(timer);
   }
 }
 

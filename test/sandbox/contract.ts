@@ -1,0 +1,261 @@
+import assert from 'node:assert/strict';
+import { randomBytes } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { quietJob } from '../../src/model/job';
+import type { Environment } from '../../src/model/task';
+import { readFiles, textFile, writeFiles } from '../../src/sandbox/files';
+import type { Engine, Sandbox } from '../../src/sandbox/sandbox';
+import { sh } from '../support/sandbox';
+import { eventually } from './engines';
+
+/** What every sandbox must do. Commands run as a user other than root, which is the harder case. */
+export function sandboxContract(connect: () => Promise<Engine>, environment: Environment) {
+  let sandbox: Sandbox;
+  before(async function () {
+    this.timeout(600_000);
+    const wanted = { ...environment, user: 'nobody', workdir: '/tmp', env: { TASK: 'one two' } };
+    sandbox = await (await connect()).start(wanted, {}, quietJob());
+  });
+  after(() => sandbox?.remove());
+  describe('exec', () => execContract(() => sandbox));
+  describe('files', () => fileContract(() => sandbox));
+  describe('terminal', () => terminalContract(() => sandbox));
+}
+
+/** The arguments of the living `sleep` processes that begin with these digits. */
+async function sleepers(sandbox: Sandbox, prefix: string) {
+  const commands = await sh(sandbox, `cat /proc/[0-9]*/cmdline 2>/dev/null; :`);
+  return [...commands.matchAll(new RegExp(`sleep\0(${prefix}\\d*)\0`, 'g'))].map((match) => match[1]).sort();
+}
+
+function execContract(sandbox: () => Sandbox) {
+  it('keeps the streams apart, reports them live, and returns a nonzero status', async () => {
+    const live = { stdout: '', stderr: '' };
+    const result = await sandbox().exec(['sh', '-c', 'printf out; printf "err\\036" >&2; exit 3'], {
+      onOutput: (chunk, stream) => (live[stream] += chunk),
+    });
+    const [stdout, stderr] = [Buffer.from('out'), Buffer.from('err\x1e')];
+    assert.deepEqual(result, { exitCode: 3, timedOut: false, stdout, stderr });
+    assert.deepEqual(live, { stdout: 'out', stderr: 'err\x1e' });
+  });
+
+  it('passes arguments untouched by any shell', async () => {
+    const args = ['', 'a b', '$(id)', '*', '\'"\\', '-n', 'é\n'];
+    const { stdout } = await sandbox().exec(['printf', '[%s]', ...args]);
+    assert.equal(stdout.toString(), args.map((arg) => `[${arg}]`).join(''));
+  });
+
+  it("uses the sandbox's user, folder and variables unless given others", async () => {
+    const text = 'echo "$(id -u) $PWD $TASK $EXTRA"';
+    assert.equal(await sh(sandbox(), text), '65534 /tmp one two \n');
+    assert.equal(
+      await sh(sandbox(), text, { user: 'root', cwd: '/etc', env: { EXTRA: 'x=y' } }),
+      '0 /etc one two x=y\n',
+    );
+  });
+
+  it('carries megabytes of binary input and output, and ends the input', async () => {
+    const stdin = randomBytes(3_000_000);
+    assert.ok((await sandbox().exec(['cat'], { stdin })).stdout.equals(stdin));
+    assert.equal(await sh(sandbox(), 'cat'), '');
+  });
+
+  it('lets a command leave its input unread', async () => {
+    assert.equal(
+      await sh(sandbox(), 'read -r a; echo "$a"', { stdin: Buffer.alloc(1_000_000, 'x\n') }),
+      'x\n',
+    );
+  });
+
+  it('gives 127 for a missing program, and rejects for a missing user or folder', async () => {
+    assert.equal((await sandbox().exec(['no-such-program'])).exitCode, 127);
+    await assert.rejects(sandbox().exec(['true'], { user: 'no-such-user' }), { code: 'exec-failed' });
+    await assert.rejects(sandbox().exec(['true'], { cwd: '/no/such' }), { code: 'exec-failed' });
+  });
+
+  it('reports the status of a command that is killed, or kills its own group', async () => {
+    for (const [text, status] of [
+      ['kill -9 $$', 137],
+      ['kill 0', 143],
+      ['kill -9 0', 137],
+    ] as const) {
+      const { exitCode, timedOut, stderr } = await sandbox().exec(['sh', '-c', text]);
+      assert.deepEqual([exitCode, timedOut, stderr.toString()], [status, false, ''], text);
+    }
+  });
+
+  it('kills the whole tree on abort, however it hides, and nothing else', async () => {
+    await sh(sandbox(), 'sleep 7100 >/dev/null 2>&1 &');
+    const controller = new AbortController();
+    const text = `trap '' TERM; sleep 7101 & (setsid sleep 7102 &); (env -i sleep 7103 &); env -i setsid sleep 7104 & wait`;
+    const running = sandbox().exec(['sh', '-c', text], { signal: controller.signal });
+    await eventually(async () => (await sleepers(sandbox(), '71')).length === 5);
+    controller.abort(new Error('enough'));
+    await assert.rejects(running, /enough/);
+    assert.deepEqual(await sleepers(sandbox(), '71'), ['7100']);
+  });
+
+  it('reports a timeout as one, even before the command has begun', async () => {
+    const { timedOut, exitCode } = await sandbox().exec(['sh', '-c', 'sleep 7201; :'], { timeoutMs: 1 });
+    assert.deepEqual([timedOut, exitCode], [true, 137]);
+    assert.deepEqual(await sleepers(sandbox(), '72'), []);
+  });
+
+  it('returns while a daemon holds its output, and leaves the daemon running', async () => {
+    assert.equal(await sh(sandbox(), 'sleep 7301 & echo done'), 'done\n');
+    assert.deepEqual(await sleepers(sandbox(), '73'), ['7301']);
+  });
+}
+
+function fileContract(sandbox: () => Sandbox) {
+  const root = { user: 'root' };
+
+  it('returns what was written, whatever the names', async () => {
+    const names = [
+      'a b',
+      ' pad ',
+      '-C',
+      'é日本',
+      'back\\slash\\n',
+      'line\nbreak',
+      'cr\r',
+      '*',
+      `"'$x`,
+      `${'d'.repeat(200)}/${'é'.repeat(120)}`,
+    ];
+    const files = new Map(names.map((name) => [`/odd/${name}`, textFile(`${name}\r\n`)]));
+    files.set('/odd/run', textFile(randomBytes(100_000), 'executable'));
+    files.set('/odd/empty', textFile(''));
+    files.set('/odd/dangling', textFile(`../${'far/'.repeat(50)}away`, 'link'));
+    files.set('/odd/folder-link', textFile('/etc', 'link'));
+    await writeFiles(sandbox(), files);
+    assert.deepEqual(await readFiles(sandbox(), [...files.keys()]), files);
+    assert.deepEqual(await readFiles(sandbox(), ['/odd']), files);
+  });
+
+  it('writes as root, and leaves the mode and owner of existing folders', async () => {
+    await sh(sandbox(), 'mkdir -m 700 /tmp/mine');
+    await writeFiles(sandbox(), [['/tmp/mine/new/file', textFile('x')]]);
+    const modes = await sh(sandbox(), 'stat -c "%a %u" /tmp /tmp/mine /tmp/mine/new /tmp/mine/new/file');
+    assert.equal(modes, '1777 0\n700 65534\n755 0\n644 0\n');
+  });
+
+  it("reads hard links and root's own files, and leaves out what is missing or no file", async () => {
+    const long = `/h/${'x'.repeat(150)}`;
+    await sh(sandbox(), `mkdir -m 700 /h; echo one >${long}; ln ${long} /h/b; mkfifo /h/pipe`, root);
+    const files = await readFiles(sandbox(), [
+      long,
+      '/h/gone',
+      '/h/b/under',
+      '/h/no\nsuch',
+      '/h/b',
+      '/h/b',
+      '/h/pipe',
+    ]);
+    assert.deepEqual(
+      files,
+      new Map([
+        [long, textFile('one\n')],
+        ['/h/b', textFile('one\n')],
+      ]),
+    );
+    assert.equal((await readFiles(sandbox(), ['/gone'])).size, 0);
+  });
+
+  it('downloads tens of thousands of paths in one call', async () => {
+    const folder = `/many/${'long-name-'.repeat(10)}`;
+    await sh(
+      sandbox(),
+      `mkdir -p ${folder} && cd ${folder} && for n in $(seq 0 10 19999); do echo $n >$n; done`,
+      root,
+    );
+    const files = await readFiles(
+      sandbox(),
+      Array.from({ length: 20_000 }, (_, n) => `${folder}/${n}`),
+    );
+    assert.equal(files.size, 2000);
+    assert.deepEqual(files.get(`${folder}/19990`), textFile('19990\n'));
+  });
+
+  it('leaves out files that vanish during a download', async () => {
+    await sh(sandbox(), 'mkdir /tmp/brief && cd /tmp/brief && truncate -s 64M big && touch gone kept');
+    const archive = await sandbox().download(['/tmp/brief/big', '/tmp/brief/gone', '/tmp/brief/kept']);
+    await eventually(() => archive.readableLength > 0);
+    await sh(sandbox(), 'rm /tmp/brief/gone /tmp/brief/big');
+    const rest = (await buffer(archive)).subarray(64 * 2 ** 20);
+    assert.deepEqual([rest.includes('brief/gone'), rest.includes('brief/kept')], [false, true]);
+  });
+
+  it('uploads a download with its modes and owners', async () => {
+    await sh(sandbox(), 'mkdir /from /to; echo x >/from/f; chown 12:34 /from/f; chmod 640 /from/f', root);
+    await sandbox().upload('/to', await sandbox().download(['/from']));
+    assert.equal(await sh(sandbox(), 'stat -c "%a %u %g" /to/from/f'), '640 12 34\n');
+  });
+
+  it('rejects an upload whose archive fails, or is no archive', async () => {
+    const broken = new Readable({ read: () => broken.destroy(new Error('source broke')) });
+    await assert.rejects(sandbox().upload('/tmp', broken), /source broke/);
+    await assert.rejects(sandbox().upload('/tmp', Readable.from([Buffer.alloc(2048, 'x')])), {
+      code: 'engine-failed',
+    });
+  });
+
+  it('stops a download on abort', async () => {
+    await sh(sandbox(), 'truncate -s 2G /tmp/huge');
+    const controller = new AbortController();
+    const archive = await sandbox().download(['/tmp/huge'], controller.signal);
+    archive.once('data', () => controller.abort(new Error('enough')));
+    await assert.rejects(buffer(archive), /enough/);
+    assert.doesNotMatch(await sh(sandbox(), 'rm /tmp/huge; cat /proc/[0-9]*/comm 2>/dev/null; :'), /^tar$/m);
+  });
+}
+
+function terminalContract(sandbox: () => Sandbox) {
+  async function open(argv, options = {}) {
+    let screen = '';
+    const size = { columns: 101, rows: 31 };
+    const terminal = await sandbox().terminal(argv, {
+      size,
+      onOutput: (chunk) => (screen += chunk),
+      ...options,
+    });
+    return { terminal, shows: (text) => eventually(() => screen.includes(text)) };
+  }
+
+  it('has its size from the start, resizes, interrupts, and reports the exit code', async () => {
+    const { terminal, shows } = await open(['sh', '-c', 'stty size; exec sh -i']);
+    await shows('31 101\r\n');
+    await terminal.resize({ columns: 60, rows: 20 });
+    terminal.write(
+      'until [ "$(stty size)" = "20 60" ]; do sleep 0.1; done; echo "$TERM $(id -u)"; sleep 7401\n',
+    );
+    await shows('xterm-256color 65534');
+    await eventually(async () => (await sleepers(sandbox(), '74')).length === 1);
+    terminal.write('\x03');
+    await eventually(async () => (await sleepers(sandbox(), '74')).length === 0);
+    terminal.write('exit 7\n');
+    assert.equal(await terminal.exitCode, 7);
+    await terminal.close();
+  });
+
+  it('hangs up on close, which ends the jobs too', async () => {
+    const { terminal } = await open(['sh', '-i']);
+    terminal.write('sleep 7501 & sleep 7502\n');
+    await eventually(async () => (await sleepers(sandbox(), '75')).length === 2);
+    await terminal.close();
+    assert.ok((await terminal.exitCode) > 128);
+    assert.deepEqual(await sleepers(sandbox(), '75'), []);
+  });
+
+  it('kills a process that ignores the hang-up', async () => {
+    const { terminal, shows } = await open(['sh', '-c', 'trap "" HUP; echo ready; sleep 7601']);
+    await shows('ready');
+    await terminal.close();
+    assert.equal(await terminal.exitCode, 137);
+  });
+
+  it('rejects when it cannot start', async () => {
+    await assert.rejects(open(['sh'], { cwd: '/no/such' }), { code: 'exec-failed' });
+  });
+}
