@@ -14,10 +14,14 @@ import { expandVariables } from './variables';
 /** By number, since an image need not have a user named root. */
 export const ROOT = '0';
 
-/** The environment to start, with the host's variables filled in. */
-export function environmentOf(plan: ContainerPlan, job: Job): Environment {
-  const { environment, templates } = plan;
-  return { ...environment, env: { ...environment.env, ...expandVariables(templates, job) } };
+/** The environment to start, with the host's variables filled in, and on the phase's network if it names one. */
+export function environmentOf(
+  { environment, templates }: ContainerPlan,
+  network: Environment['network'] | undefined,
+  job: Job,
+): Environment {
+  const env = { ...environment.env, ...expandVariables(templates, job) };
+  return { ...environment, env, network: network ?? environment.network };
 }
 
 /** Gives a fresh container the folders and files that Harbor would mount or upload. */

@@ -1,9 +1,12 @@
 #!/bin/sh
-# Usage: place-files.sh OWNER ROOT [STAGED PATH]...
-# Makes ROOT, and puts each staged file at its path there, or deletes the path if nothing was staged.
+# Usage: place-files.sh OWNER ROOT STAGING [PATH...]
+# Makes ROOT, and puts STAGING/0, STAGING/1 and so on at the paths there. A path with nothing staged is deleted.
 # A file that existed keeps its owner and permissions; what is new belongs to OWNER.
 set -eu
 owner=$1
+root=$2
+staging=$3
+shift 3
 
 make_folder() {
   [ -d "$1" ] && return
@@ -16,7 +19,6 @@ place() {
   if [ -f "$2" ] && [ ! -L "$2" ] && [ ! -L "$1" ]; then
     cat "$1" >"$2"
     if [ ! -x "$1" ]; then chmod a-x "$2"; elif [ ! -x "$2" ]; then chmod a+x "$2"; fi
-    rm "$1"
   else
     make_folder "$(dirname "$2")"
     rm -f "$2"
@@ -25,16 +27,16 @@ place() {
   fi
 }
 
-make_folder "$2"
-cd "$2"
-shift 2
-while [ $# -gt 0 ]; do
-  if [ -e "$1" ] || [ -L "$1" ]; then
-    place "$1" "./$2"
+make_folder "$root"
+cd "$root"
+number=0
+for path; do
+  if [ -e "$staging/$number" ] || [ -L "$staging/$number" ]; then
+    place "$staging/$number" "./$path"
   else
-    rm -f "./$2"
-    rmdir -p "$(dirname "./$2")" 2>/dev/null || true
+    rm -f "./$path"
+    rmdir -p "$(dirname "./$path")" 2>/dev/null || true
   fi
-  rmdir "$(dirname "$1")" 2>/dev/null || true
-  shift 2
+  number=$((number + 1))
 done
+rm -rf "$staging"

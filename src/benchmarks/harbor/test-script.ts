@@ -1,11 +1,10 @@
 import type { Job } from '../../model/job';
 import type { Log } from '../../model/score';
-import type { Environment } from '../../model/task';
 import { writeFiles } from '../../sandbox/files';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
 import beforeTestsScript from './before-tests.sh';
-import { environmentOf, ROOT } from './container';
+import { ROOT } from './container';
 import { TaskFolder } from './folder';
 import { followTaskScript } from './follow';
 import { collectLogs } from './logs';
@@ -29,12 +28,6 @@ export interface TestOptions {
   readonly env: Readonly<Record<string, string>>;
   /** More files to show live. */
   readonly logPaths?: readonly string[];
-}
-
-/** Where the tests run: a container of the verifier's own, or the agent's on the verifier's network. */
-export function verifierEnvironment({ agent, separateVerifier, config }: HarborSpec, job: Job): Environment {
-  const environment = environmentOf(separateVerifier ?? agent, job);
-  return { ...environment, network: config.verifier.network_mode ?? environment.network };
 }
 
 /** Runs `/tests/test.sh`. Its exit status means nothing; its result is in the logs. */

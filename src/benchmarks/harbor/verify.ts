@@ -1,6 +1,7 @@
-import { BenchError, codeOf } from '../../model/errors';
+import { BenchError } from '../../model/errors';
 import type { Warning } from '../../model/job';
 import type { Outcome, Verdict } from '../../model/score';
+import type { Environment } from '../../model/task';
 import { readOutcomes } from '../../reports/outcomes';
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { Candidate, Verification, Verified } from '../benchmark';
@@ -10,7 +11,7 @@ import { TaskFolder } from './folder';
 import { runOracle, SOLVE_SCRIPT } from './oracle';
 import { mainReward, readRewards } from './reward';
 import type { HarborSpec } from './task';
-import { runTestScript, type TestRun, verifierEnvironment } from './test-script';
+import { runTestScript, type TestRun } from './test-script';
 import { expandVariables } from './variables';
 import { findRoot, patchWorktree } from './worktree';
 
@@ -37,14 +38,14 @@ export async function verify(spec: HarborSpec, candidate: Candidate, run: Verifi
   try {
     solved = await solve(spec, candidate, run);
   } catch (error) {
-    if (codeOf(error) !== 'patch-failed') throw error;
-    return rejected(error as BenchError);
+    if (error instanceof BenchError && error.code === 'patch-failed') return rejected(error);
+    throw error;
   }
   const warnings = [...solved.warnings, ...(await runCollectHooks(config, solved.sandbox, job))];
 
   let { sandbox } = solved;
   if (separateVerifier) {
-    sandbox = await run.start(verifierEnvironment(spec, job));
+    sandbox = await run.start(environmentOf(separateVerifier, config.verifier.network_mode, job));
     await furnish(sandbox, folder, separateVerifier, job);
     await carryArtifacts(config, solved.sandbox, sandbox, job);
   }
@@ -58,22 +59,34 @@ export async function verify(spec: HarborSpec, candidate: Candidate, run: Verifi
 async function solve(spec: HarborSpec, candidate: Candidate, run: Verification): Promise<Solved> {
   const { job } = run;
   const { agent, config, separateVerifier } = spec;
-  const work = candidate.kind === 'patch' ? candidate.work : undefined;
+  const solving = environmentOf(agent, config.agent.network_mode, job);
+  const network = separateVerifier
+    ? solving.network
+    : (config.verifier.network_mode ?? agent.environment.network);
+  const start = async (environment: Environment, snapshotOf?: Sandbox): Promise<Sandbox> => {
+    const sandbox = await run.start(environment, snapshotOf);
+    if (!snapshotOf) await furnish(sandbox, new TaskFolder(spec.hostPath), agent, job);
+    await awaitHealth(sandbox, agent.healthcheck, job);
+    return sandbox;
+  };
+
+  if (candidate.kind === 'gold') {
+    // A container cannot change networks. A snapshot can, but loses the services that gold has started.
+    const needsSnapshot = solving.network === 'public' && network !== 'public';
+    const sandbox = await start(needsSnapshot ? solving : { ...solving, network });
+    const warnings = await runOracle(spec, sandbox, job);
+    return { sandbox: needsSnapshot ? await start({ ...solving, network }, sandbox) : sandbox, warnings };
+  }
+
+  const { work, patch } = candidate;
   // Artifacts can be read from the work container itself; whatever runs code needs a copy of it.
   if (work && separateVerifier && config.verifier.collect.length === 0)
     return { sandbox: work, warnings: [] };
-
-  const sandbox = await run.start(
-    separateVerifier ? environmentOf(agent, job) : verifierEnvironment(spec, job),
-    work,
-  );
-  if (!work) await furnish(sandbox, new TaskFolder(spec.hostPath), agent, job);
-  await awaitHealth(sandbox, agent.healthcheck, job);
-  if (candidate.kind === 'gold') return { sandbox, warnings: await runOracle(spec, sandbox, job) };
+  const sandbox = await start({ ...solving, network }, work);
   if (!work) {
     job.progress('Applying the patch');
     const root = await findRoot(sandbox, job.signal);
-    await patchWorktree({ sandbox, root, user: config.agent.user, signal: job.signal }, candidate.patch);
+    await patchWorktree({ sandbox, root, user: config.agent.user, signal: job.signal }, patch);
   }
   return { sandbox, warnings: [] };
 }

@@ -44,18 +44,15 @@ async function placeFiles(
   changes: ReadonlyMap<string, FileEntry | undefined>,
 ): Promise<void> {
   // Deletions go first, so that a file can take the place of a folder.
-  const steps = [...changes]
-    .map(([path, entry], index) => ({ path, entry, staged: `${STAGING}/${index}` }))
-    .sort((a, b) => Number(Boolean(a.entry)) - Number(Boolean(b.entry)));
-  const files = steps.flatMap(({ staged, entry }) => (entry ? [[staged, entry] as const] : []));
-  if (files.length > 0) await writeFiles(sandbox, files);
-
-  const owner = await runScript(
-    sandbox,
-    { purpose: "find the task's user", text: ownerScript },
-    { user, signal },
+  const steps = [...changes].sort(([, a], [, b]) => Number(Boolean(a)) - Number(Boolean(b)));
+  const staged = steps.flatMap(([, entry], index) =>
+    entry ? [[`${STAGING}/${index}`, entry] as const] : [],
   );
-  const args = [owner.toString(), root, ...steps.flatMap(({ staged, path }) => [staged, path])];
+  if (staged.length > 0) await writeFiles(sandbox, staged);
+
+  const whoami = { purpose: "find the task's user", text: ownerScript };
+  const owner = (await runScript(sandbox, whoami, { user, signal })).toString();
+  const args = [owner, root, STAGING, ...steps.map(([path]) => path)];
   const script = { purpose: `write to ${root}`, text: placeFilesScript, args };
   await runScript(sandbox, script, { user: ROOT, signal });
 }

@@ -5,11 +5,11 @@ import { runScript } from '../../sandbox/script';
 import type { Benchmark } from '../benchmark';
 import { ARTIFACTS_FOLDER } from '../harbor/artifacts';
 import { readConfig, type TaskConfig } from '../harbor/config';
-import { furnish, ROOT } from '../harbor/container';
+import { environmentOf, furnish, ROOT } from '../harbor/container';
 import { TaskFolder } from '../harbor/folder';
 import { prepareWorkplace } from '../harbor/prepare';
 import { type HarborSpec, readHarborTask } from '../harbor/task';
-import { runTestScript, TEST_SCRIPT, verifierEnvironment } from '../harbor/test-script';
+import { runTestScript, TEST_SCRIPT } from '../harbor/test-script';
 import { expandVariables } from '../harbor/variables';
 import changedScript from './changed.sh';
 import { LIVE_LOGS, withRawOutput } from './raw-output';
@@ -49,9 +49,10 @@ export const lolBench: Benchmark<HarborSpec> = {
     if (!patch) throw folder.malformed(`${GOLD_PATCH} is missing`);
     const env = expandVariables({ ...spec.config.verifier.env, LOLBENCH_SUITE: suiteName }, job);
 
-    const sandbox = await verification.start(verifierEnvironment(spec, job));
+    const plan = spec.separateVerifier ?? spec.agent;
+    const sandbox = await verification.start(environmentOf(plan, spec.config.verifier.network_mode, job));
     const root = repositoryOf(spec, sandbox);
-    await furnish(sandbox, folder, spec.separateVerifier ?? spec.agent, job);
+    await furnish(sandbox, folder, plan, job);
     await writeFiles(sandbox, [[`${ARTIFACTS_FOLDER}/solution.patch`, textFile(patch)]]);
     const tested = await runTestScript(spec, sandbox, { env, logPaths: LIVE_LOGS }, job);
     const logs = await withRawOutput(tested.logs, sandbox, signal);
