@@ -1,15 +1,13 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { FileEntry } from '../model/file';
+import type { Changes, Files } from '../model/file';
 import { git } from '../patch/git';
-import { GIT_MODES, kindOf, type Version } from './mirror/side';
+import { GIT_MODES, readBlobs } from '../patch/objects';
+import type { Version } from './mirror/side';
 
 const BRANCH = 'refs/heads/baseline';
 /** Whatever the repository's own attributes say, files are compared as the bytes they are. */
 const RAW_BYTES = '* -text -eol -filter -ident -working-tree-encoding\n';
-
-/** Files by path; undefined where one is deleted. */
-export type Changes = ReadonlyMap<string, FileEntry | undefined>;
 
 /**
  * The files as they were when the attempt began, in a Git repository that neither the solver nor the container
@@ -35,23 +33,13 @@ export class Baseline {
   }
 
   /** Paths that the baseline lacks are left out. */
-  async read(paths: readonly string[]): Promise<Map<string, FileEntry>> {
+  async read(paths: readonly string[]): Promise<Files> {
     const versions = await this.versions();
-    const wanted = paths.flatMap((path) => {
-      const version = versions.get(path);
-      return version ? [{ path, version }] : [];
+    const entries = paths.flatMap((path) => {
+      const [mode, blob] = versions.get(path)?.split(' ') ?? [];
+      return mode && blob ? [{ path, mode, blob }] : [];
     });
-    const blobs = wanted.map(({ version }) => `${version.split(' ')[1]}\n`).join('');
-    const output = await this.git(['cat-file', '--batch=%(objectsize)'], blobs);
-    const files = new Map<string, FileEntry>();
-    let offset = 0;
-    for (const { path, version } of wanted) {
-      const start = output.indexOf('\n', offset) + 1;
-      const end = start + Number(output.toString('ascii', offset, start));
-      files.set(path, { kind: kindOf(version), content: output.subarray(start, end) });
-      offset = end + 1;
-    }
-    return files;
+    return readBlobs(entries, { cwd: this.gitDir });
   }
 
   /** The patch that makes these changes. */

@@ -1,12 +1,12 @@
 import { cp, mkdir } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
+import type { Changes } from '../model/file';
 import type { Job } from '../model/job';
 import type { Overrides, Task, TaskOrigin } from '../model/task';
-import { applyPatch } from '../patch/apply';
+import { applyLeniently } from '../patch/apply';
 import { touchedPaths } from '../patch/parse';
 import type { Engine } from '../sandbox/sandbox';
 import { Attempt, type AttemptRecord, attemptPaths } from './attempt';
-import type { Changes } from './baseline';
 import { writeJson } from './json-file';
 import { removeFolders } from './lifecycle';
 import { withLock } from './lock';
@@ -110,7 +110,13 @@ async function* mirroredFiles(
 
 async function applyToMirror(attempt: Attempt, patch: Buffer, job: Job): Promise<void> {
   if (patch.toString().trim() === '') return;
-  const changes = await applyPatch(patch, await attempt.baseline.read(touchedPaths(patch)), job.signal);
+  const base = await attempt.baseline.read(touchedPaths(patch));
+  const { changes, isExact } = await applyLeniently(patch, base, job.signal);
+  if (!isExact) {
+    const message =
+      'The patch applied only with its whitespace fixed, so this attempt may score better than the patch as given.';
+    job.warn({ code: 'patch-repaired', message });
+  }
   for (const [path, reason] of await overwriteMirror(attempt, changes)) {
     job.warn({ code: 'not-mirrored', message: `The patch's change to ${path} was left out: ${reason}.` });
   }

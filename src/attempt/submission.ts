@@ -1,7 +1,6 @@
-import type { FileEntry } from '../model/file';
+import type { Changes, FileEntry } from '../model/file';
 import type { Warning } from '../model/job';
 import type { Attempt } from './attempt';
-import type { Changes } from './baseline';
 import { readManifest } from './mirror/manifest';
 import { mirrorChanges } from './mirror/mirror';
 

@@ -5,7 +5,7 @@ import type { FileReview, InterfaceReview, Review } from '../model/review';
 import { revealGold } from '../review/attempt-gold';
 import { reviewAttempt } from '../review/attempt-review';
 import { reviewInFolder } from '../review/folder-review';
-import { reviewFiles } from '../review/review';
+import { summarise } from '../review/review';
 import { coveredLabel, isMiss, ratesLabel, statusLabel } from '../review/wording';
 import { isCurrent, latestScore } from '../scoring/history';
 import { ATTEMPT_HELP, readPatch, syncIfPossible, usageError } from './inputs';
@@ -46,7 +46,7 @@ async function reviewStored(reference: string, reporter: Reporter): Promise<void
     return reporter.result(result.review, describe(result.review, resolved));
   }
   const { reason, interfaces } = result;
-  reporter.result({ ...(await reviewFiles([])), noGold: reason, interfaces }, [
+  reporter.result({ ...summarise([]), noGold: reason, interfaces }, [
     reason,
     ...describeInterfaces(interfaces),
   ]);

@@ -60,7 +60,11 @@ export class AttemptWindow extends Disposer {
     if (globalState.get(WALKTHROUGH_KEY) === this.session.attempt.id) {
       const step = { category: `${extension.id}#sample`, step: 'score' };
       await vscode.commands.executeCommand('workbench.action.openWalkthrough', step, false);
+      await vscode.commands.executeCommand('workbench.action.keepEditor');
     }
+    await vscode.commands.executeCommand('vscode.setEditorLayout', {
+      groups: [{ size: 0.6 }, { size: 0.4 }],
+    });
     this.page.show();
   }
 }

@@ -8,9 +8,18 @@ export class Documents extends Disposer implements vscode.TextDocumentContentPro
 
   readonly onDidChange = this.changed.event;
 
-  constructor(readonly scheme: string) {
+  /** `decoration` tells these documents' tabs from those of the workspace's files of the same name. */
+  constructor(
+    private readonly scheme: string,
+    decoration: vscode.FileDecoration,
+  ) {
     super();
-    this.own(vscode.workspace.registerTextDocumentContentProvider(scheme, this));
+    this.own(
+      vscode.workspace.registerTextDocumentContentProvider(scheme, this),
+      vscode.window.registerFileDecorationProvider({
+        provideFileDecoration: (uri) => (uri.scheme === scheme ? decoration : undefined),
+      }),
+    );
   }
 
   /** Keys are paths: relative in the repository, or absolute in the container. */

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { Store } from '../attempt/store';
-import { hubSplits } from '../datasets/hub/dataset';
-import { loadDataset } from '../datasets/load';
+import { hubSplits, loadDataset } from '../datasets/load';
 import { selectTask } from '../datasets/select';
 import { type Dataset, imageLabel, type Task } from '../model/task';
 import type { Feedback } from './feedback';

@@ -18,6 +18,11 @@ export function registerTerminal(session: Session | undefined): vscode.Disposabl
     vscode.window.registerTerminalProfileProvider('benchside.terminal', {
       provideTerminalProfile: () => new vscode.TerminalProfile(options()),
     }),
+    // The editor does not always show a terminal that it has made from an extension's profile.
+    vscode.window.onDidOpenTerminal((terminal) => {
+      const created = terminal.creationOptions;
+      if ('pty' in created && created.pty instanceof ContainerTerminal) terminal.show();
+    }),
     vscode.commands.registerCommand('benchside.openTerminal', () =>
       vscode.window.createTerminal(options()).show(),
     ),

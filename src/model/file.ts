@@ -3,3 +3,9 @@ export interface FileEntry {
   readonly kind: 'file' | 'executable' | 'link';
   readonly content: Buffer;
 }
+
+/** By path in the repository. */
+export type Files = ReadonlyMap<string, FileEntry>;
+
+/** By path in the repository; undefined where a file is deleted. */
+export type Changes = ReadonlyMap<string, FileEntry | undefined>;

@@ -2,12 +2,10 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BenchError } from '../model/errors';
-import type { FileEntry } from '../model/file';
-import { git, type GitOptions, type GitResult, tryGit } from './git';
+import type { Changes, FileEntry, Files } from '../model/file';
+import { git, type GitOptions, tryGit } from './git';
+import { GIT_MODES, readBlobs } from './objects';
 import { touchedPaths } from './parse';
-
-const MODES: Record<FileEntry['kind'], string> = { file: '100644', executable: '100755', link: '120000' };
-const KINDS = new Map(Object.entries(MODES).map(([kind, mode]) => [mode, kind as FileEntry['kind']]));
 
 /** No path reaches the disk, so the host's file system must have no say in which names are valid or equal. */
 const LIKE_LINUX = [
@@ -20,21 +18,41 @@ const LIKE_LINUX = [
 ].flatMap((setting) => ['-c', `core.${setting}`]);
 
 const EXACTLY = ['apply', '--cached', '--whitespace=nowarn'];
-/**
- * FeatureBench makes its base with `--whitespace=fix`, which drops trailing spaces and blank last lines that its
- * gold still expects. Line endings must match even so.
- */
+/** Line endings must match even so. */
 const FIXING_WHITESPACE = ['-c', 'core.whitespace=cr-at-eol', 'apply', '--cached', '--whitespace=fix'];
 
 /**
  * Applies a patch as `git apply` does, to the index of a temporary repository. `base` holds the touched files
  * that exist. The result has every touched path, undefined where no file is left.
  */
-export async function applyPatch(
+export function applyPatch(patch: Buffer, base: Files, signal?: AbortSignal): Promise<Changes> {
+  return applyWith(EXACTLY, patch, base, signal);
+}
+
+/**
+ * As `applyPatch`, but falls back on `--whitespace=fix`, and says whether it had to. FeatureBench makes its base
+ * with that flag, which drops trailing spaces and blank last lines that its gold still expects.
+ */
+export async function applyLeniently(
   patch: Buffer,
-  base: ReadonlyMap<string, FileEntry>,
+  base: Files,
   signal?: AbortSignal,
-): Promise<Map<string, FileEntry | undefined>> {
+): Promise<{ changes: Changes; isExact: boolean }> {
+  try {
+    return { changes: await applyPatch(patch, base, signal), isExact: true };
+  } catch (error) {
+    const changes = await applyWith(FIXING_WHITESPACE, patch, base, signal).catch(() => undefined);
+    if (!changes) throw error;
+    return { changes, isExact: false };
+  }
+}
+
+async function applyWith(
+  command: readonly string[],
+  patch: Buffer,
+  base: Files,
+  signal?: AbortSignal,
+): Promise<Changes> {
   if (patch.toString('latin1').trim() === '') return new Map();
   const paths = touchedPaths(patch);
   const repository = { cwd: await mkdtemp(join(tmpdir(), 'benchside-apply-')), signal };
@@ -45,11 +63,8 @@ export async function applyPatch(
       [...base].filter(([path]) => touched.has(path)),
       repository,
     );
-    const apply = (flags: readonly string[]): Promise<GitResult> =>
-      tryGit([...LIKE_LINUX, ...flags], { ...repository, stdin: patch });
-    const exact = await apply(EXACTLY);
-    if (exact.exitCode !== 0 && (await apply(FIXING_WHITESPACE)).exitCode !== 0)
-      throw rejection(exact.stderr);
+    const { exitCode, stderr } = await tryGit([...LIKE_LINUX, ...command], { ...repository, stdin: patch });
+    if (exitCode !== 0) throw rejection(stderr);
     return new Map([...paths.map((path) => [path, undefined] as const), ...(await staged(repository))]);
   } catch (error) {
     signal?.throwIfAborted();
@@ -71,30 +86,17 @@ async function stage(files: readonly [string, FileEntry][], repository: GitOptio
   const blobs = hashed.toString().split('\n');
   await git([...LIKE_LINUX, 'update-index', '-z', '--index-info'], {
     ...repository,
-    stdin: files.map(([path, { kind }], index) => `${MODES[kind]} ${blobs[index]}\t${path}\0`).join(''),
+    stdin: files.map(([path, { kind }], index) => `${GIT_MODES[kind]} ${blobs[index]}\t${path}\0`).join(''),
   });
 }
 
-async function staged(repository: GitOptions): Promise<[string, FileEntry][]> {
+async function staged(repository: GitOptions): Promise<Map<string, FileEntry>> {
   const listing = (await git([...LIKE_LINUX, 'ls-files', '--stage', '-z'], repository)).toString();
-  const entries = [...listing.matchAll(/(\d+) (\w+) \d\t([^\0]*)\0/g)].flatMap(
-    ([, mode = '', blob, path = '']) => {
-      // A submodule is no file.
-      const kind = KINDS.get(mode);
-      return kind ? [{ kind, blob, path }] : [];
-    },
+  const entries = [...listing.matchAll(/(\d+) (\w+) \d\t([^\0]*)\0/g)];
+  return readBlobs(
+    entries.map(([, mode = '', blob = '', path = '']) => ({ path, mode, blob })),
+    repository,
   );
-  const batch = await git(['cat-file', '--batch=%(objectsize)'], {
-    ...repository,
-    stdin: entries.map(({ blob }) => `${blob}\n`).join(''),
-  });
-  let offset = 0;
-  return entries.map(({ kind, path }) => {
-    const start = batch.indexOf('\n', offset) + 1;
-    const end = start + Number(batch.toString('latin1', offset, start));
-    offset = end + 1;
-    return [path, { kind, content: batch.subarray(start, end) }];
-  });
 }
 
 function rejection(stderr: string): BenchError {

@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import type { Attempt } from '../attempt/attempt';
-import type { Changes } from '../attempt/baseline';
 import { ContainerSide } from '../attempt/mirror/container-side';
 import { readManifest } from '../attempt/mirror/manifest';
 import { changesOn } from '../attempt/mirror/mirror';
 import type { Gold } from '../benchmarks/benchmark';
 import { benchmarkOf } from '../benchmarks/registry';
+import type { Changes } from '../model/file';
 import type { Job } from '../model/job';
 import type { Task } from '../model/task';
-import { applyPatch } from '../patch/apply';
+import { applyLeniently } from '../patch/apply';
 import { touchedPaths } from '../patch/parse';
 import type { Engine } from '../sandbox/sandbox';
 
@@ -35,10 +35,11 @@ export async function revealGold(
       : await cached(attempt.file('gold.patch'), async () =>
           effectOf(gold, task, attempt, await connect(), job),
         );
-  const changes =
-    patch.length === 0
-      ? new Map()
-      : await applyPatch(patch, await attempt.baseline.read(touchedPaths(patch)), job.signal);
+  const { changes } = await applyLeniently(
+    patch,
+    await attempt.baseline.read(touchedPaths(patch)),
+    job.signal,
+  );
   await attempt.recordReveal();
   return { kind: 'changes', changes };
 }

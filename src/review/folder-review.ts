@@ -3,7 +3,7 @@ import { HostSide } from '../attempt/mirror/host-side';
 import { nameProblem } from '../attempt/mirror/paths';
 import { BenchError } from '../model/errors';
 import type { Review } from '../model/review';
-import { applyPatch } from '../patch/apply';
+import { applyLeniently } from '../patch/apply';
 import { touchedPaths } from '../patch/parse';
 import { reviewFiles } from './review';
 import { threeWays } from './versions';
@@ -19,5 +19,6 @@ export async function reviewInFolder(folder: string, gold: Buffer, patch: Buffer
     (path) => !nameProblem(path, process.platform),
   );
   const base = await new HostSide(folder).read(paths);
-  return reviewFiles(threeWays(base, await applyPatch(gold, base), await applyPatch(patch, base)));
+  const [byGold, byPatch] = [await applyLeniently(gold, base), await applyLeniently(patch, base)];
+  return reviewFiles(threeWays(base, byGold.changes, byPatch.changes));
 }

@@ -1,6 +1,5 @@
-import type { Changes } from '../attempt/baseline';
 import { isBinary } from '../attempt/submission';
-import type { FileEntry } from '../model/file';
+import type { Changes, FileEntry } from '../model/file';
 import { versionOf } from '../attempt/mirror/side';
 import type { FileVersions } from '../model/review';
 
@@ -10,7 +9,7 @@ export function threeWays(
   gold: Changes,
   attempt: Changes,
 ): FileVersions[] {
-  return [...new Set([...gold.keys(), ...attempt.keys()])].sort().map((path) => {
+  return [...new Set([...gold.keys(), ...attempt.keys()])].map((path) => {
     const after = (changes: Changes): string | undefined =>
       textOf(changes.has(path) ? changes.get(path) : base.get(path));
     return { path, base: textOf(base.get(path)), gold: after(gold), attempt: after(attempt) };

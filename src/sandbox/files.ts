@@ -5,8 +5,6 @@ import { extract, pack } from 'tar-stream';
 import type { FileEntry } from '../model/file';
 import type { Sandbox } from './sandbox';
 
-export type { FileEntry };
-
 export function textFile(text: string | Buffer, kind: FileEntry['kind'] = 'file'): FileEntry {
   return { kind, content: Buffer.from(text) };
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { applyPatch } from '../../src/patch/apply';
+import { applyLeniently, applyPatch } from '../../src/patch/apply';
 import { touchedPaths } from '../../src/patch/parse';
 import { reversePatch } from '../../src/patch/reverse';
 import { entry, gitDiff, tree } from './trees';
@@ -99,10 +99,14 @@ describe('applyPatch', () => {
     assert.deepEqual(await applyPatch(patch, tree({})), tree({ x: 'a\n' }));
   });
 
-  it('restores a function whose blank replacement lost its last lines to --whitespace=fix', async () => {
+  it('restores, only when lenient, a function whose blank replacement lost its last lines to --whitespace=fix', async () => {
     const full = tree({ 'a.py': 'x = 1\ndef f():\n    pass\n' });
     const gold = reversePatch(gitDiff(full, tree({ 'a.py': 'x = 1\n    \n\n' })));
-    assert.deepEqual(await applyPatch(gold, tree({ 'a.py': 'x = 1\n' })), full);
+    await assert.rejects(applyPatch(gold, tree({ 'a.py': 'x = 1\n' })), { code: 'patch-failed' });
+    assert.deepEqual(await applyLeniently(gold, tree({ 'a.py': 'x = 1\n' })), {
+      changes: full,
+      isExact: false,
+    });
   });
 
   it("gives Git's reasons for a patch that does not apply", async () => {

@@ -3,12 +3,13 @@ import { buffer } from 'node:stream/consumers';
 import { pack } from 'tar-stream';
 import { BenchError } from '../../model/errors';
 import type { FileEntry } from '../../model/file';
+import { GIT_MODES } from '../../patch/objects';
 import { readFiles } from '../../sandbox/files';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
 import push from './push.sh';
 import scan from './scan.sh';
-import { GIT_MODES, hasSettled, type Refusal, type Side, type Sighting, type Write } from './side';
+import { hasSettled, type Refusal, type Side, type Sighting, type Write } from './side';
 
 const STAT_LINE = /^(?<stamp>(?<size>\d+)\|\w+\|\d+\|[^|]+\|(?<changed>[^|]+))\|(?<path>.*)$/s;
 

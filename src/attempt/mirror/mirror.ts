@@ -3,13 +3,13 @@ import { mkdir, stat } from 'node:fs/promises';
 import { dirname, posix } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { BenchError } from '../../model/errors';
-import type { FileEntry } from '../../model/file';
+import type { Changes } from '../../model/file';
+import { GIT_MODES } from '../../patch/objects';
 import type { Attempt } from '../attempt';
-import type { Changes } from '../baseline';
 import { HostSide } from './host-side';
 import { readManifest } from './manifest';
 import { nameProblem } from './paths';
-import { kindOf, type Side, type Version, versionOf } from './side';
+import { type Side, type Version, versionOf } from './side';
 import { type Agreement, knownVersion } from './sync';
 
 /** The attempt's mirror as one end of a sync. */
@@ -21,10 +21,7 @@ export function mirrorSide(attempt: Attempt, agreements?: ReadonlyMap<string, Ag
         remedy: `Resume the attempt, or run \`benchside exec ${attempt.id} -- true\`, to restore it from its container.`,
       });
     },
-    isExecutable: (path) => {
-      const version = agreements?.get(path)?.version;
-      return version !== undefined && kindOf(version) === 'executable';
-    },
+    isExecutable: (path) => agreements?.get(path)?.version.startsWith(GIT_MODES.executable) ?? false,
     beforeOverwrite: async (path, { content }) =>
       void (await keep(attempt, 'overwritten', path, path, content)),
   });
@@ -78,7 +75,7 @@ export async function mirrorChanges(attempt: Attempt): Promise<Changes> {
 /** Makes these changes in the mirror, whatever it holds. Returns the reasons for those it would not make. */
 export async function overwriteMirror(attempt: Attempt, changes: Changes): Promise<Map<string, string>> {
   const side = mirrorSide(attempt, (await readManifest(attempt))?.agreements);
-  const current: ReadonlyMap<string, FileEntry> = await side.read([...changes.keys()]);
+  const current = await side.read([...changes.keys()]);
   const writes = [...changes].map(([path, entry]) => ({
     path,
     entry,

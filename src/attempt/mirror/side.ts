@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { FileEntry } from '../../model/file';
+import { GIT_MODES } from '../../patch/objects';
 
 /** A file's Git mode and blob id, as `git ls-tree` gives them. */
 export type Version = `${string} ${string}`;
-
-export const GIT_MODES = { file: '100644', executable: '100755', link: '120000' } as const;
 
 export function versionOf(entry: FileEntry): Version;
 export function versionOf(entry: FileEntry | undefined): Version | undefined;
@@ -12,11 +11,6 @@ export function versionOf(entry: FileEntry | undefined): Version | undefined {
   if (!entry) return undefined;
   const blob = createHash('sha1').update(`blob ${entry.content.length}\0`).update(entry.content);
   return `${GIT_MODES[entry.kind]} ${blob.digest('hex')}`;
-}
-
-export function kindOf(version: Version): FileEntry['kind'] {
-  if (version.startsWith(GIT_MODES.link)) return 'link';
-  return version.startsWith(GIT_MODES.executable) ? 'executable' : 'file';
 }
 
 /** What a scan knows of a file without reading it. */

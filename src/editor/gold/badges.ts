@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { MarkedFile } from '../../review/attempt-review';
+import type { MarkedFile } from '../../review/review';
 import { isMiss } from '../../review/wording';
 import { Disposer } from '../disposer';
 import type { Coverage } from './coverage';

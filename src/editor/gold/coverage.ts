@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
-import type { Changes } from '../../attempt/baseline';
 import { coalesce } from '../../attempt/coalesce';
 import { benchmarkOf } from '../../benchmarks/registry';
+import type { Changes } from '../../model/file';
 import type { Job } from '../../model/job';
 import type { Status } from '../../model/review';
 import { type RevealedGold, revealGold } from '../../review/attempt-gold';
-import { type AttemptReview, type MarkedFile, reviewAttempt } from '../../review/attempt-review';
+import { type AttemptReview, reviewAttempt } from '../../review/attempt-review';
+import type { MarkedFile } from '../../review/review';
 import { statusLabel } from '../../review/wording';
 import { Disposer } from '../disposer';
 import { Documents } from '../documents';
@@ -23,7 +24,9 @@ export class Coverage extends Disposer {
 
   /** Undefined while gold is hidden. */
   view?: AttemptReview;
-  readonly goldDocuments = this.own(new Documents('benchside-gold'));
+  readonly goldDocuments = this.own(
+    new Documents('benchside-gold', { badge: 'G', tooltip: "Read-only: gold's version" }),
+  );
   readonly onDidChange = this.changed.event;
 
   constructor(
@@ -106,7 +109,7 @@ export class Coverage extends Disposer {
     this.view = gold && (await reviewAttempt(this.session.attempt, gold, this.liveChanges(), this.files));
     await vscode.commands.executeCommand('setContext', 'benchside.gold', this.view?.kind);
     this.changed.fire();
-  }, 150);
+  }, 250);
 
   private liveChanges(): Changes {
     const changes = new Map(this.session.submission?.changes);

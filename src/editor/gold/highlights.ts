@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { LineRange } from '../../model/review';
-import type { MarkedFile } from '../../review/attempt-review';
+import type { MarkedFile } from '../../review/review';
 import { Disposer } from '../disposer';
 import { appendDiff } from '../text';
 import type { Coverage } from './coverage';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import type { MarkedFile } from '../../review/attempt-review';
+import type { MarkedFile } from '../../review/review';
 import { isMiss } from '../../review/wording';
 import type { Coverage } from './coverage';
 import type { GoldNode } from './tree';

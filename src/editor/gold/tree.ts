@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { InterfaceReview, LineRange, Status } from '../../model/review';
-import type { MarkedFile } from '../../review/attempt-review';
+import type { MarkedFile } from '../../review/review';
 import type { FunctionMark, HunkMark } from '../../review/marks';
-import { coveredLabel, isMiss, percent } from '../../review/wording';
+import { coveredLabel, isMiss, ratesLabel } from '../../review/wording';
 import { Disposer } from '../disposer';
 import { appendDiff, iconless } from '../text';
 import type { Coverage } from './coverage';
@@ -54,9 +54,7 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
     const { file, function: byFunction } = metricsIncludingAdded.modification;
     return {
       description: `${coveredLabel(files)} files, ${coveredLabel(functions)} functions`,
-      message:
-        `Recall ${percent(file.recall)} of files, ${percent(byFunction.recall)} of functions. ` +
-        `Precision ${percent(file.precision)} and ${percent(byFunction.precision)}.`,
+      message: `Files: ${ratesLabel(file)}. Functions: ${ratesLabel(byFunction)}.`,
     };
   }
 

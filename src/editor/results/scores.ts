@@ -13,7 +13,12 @@ import { overrides, suite } from '../settings';
 export class Scores extends Disposer {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   private readonly loaded = this.own(new vscode.EventEmitter<PastScore>());
-  private readonly hidden = this.own(new Documents('benchside-test'));
+  private readonly hidden = this.own(
+    new Documents('benchside-test', {
+      badge: 'RO',
+      tooltip: 'Read-only: as it was in the scoring container',
+    }),
+  );
   private newest = 0;
 
   shown?: PastScore;
