@@ -207,7 +207,10 @@ function fileContract(sandbox: () => Sandbox) {
     const archive = await sandbox().download(['/tmp/huge'], controller.signal);
     archive.once('data', () => controller.abort(new Error('enough')));
     await assert.rejects(buffer(archive), /enough/);
-    assert.doesNotMatch(await sh(sandbox(), 'rm /tmp/huge; cat /proc/[0-9]*/comm 2>/dev/null; :'), /^tar$/m);
+    assert.doesNotMatch(
+      await sh(sandbox(), 'rm /tmp/huge; cat /proc/[0-9]*/cmdline 2>/dev/null; :'),
+      /tar\0-cf/,
+    );
   });
 }
 
