@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CHECKOUT, run } from '../rig/tools';
@@ -32,7 +32,11 @@ async function freshRepository() {
   return folder;
 }
 
-async function assertWorks(command, installed) {
+async function assertInstalls(spec) {
+  const prefix = tempFolder();
+  await npm(prefix, 'install', '--global', '--prefix', prefix, spec);
+  const command = join(prefix, 'bin/benchside');
+  const installed = join(prefix, 'lib/node_modules/benchside');
   const { tasks, rejected } = JSON.parse(
     await run(command, ['tasks', 'sample', '--json'], { cwd: tempFolder(), env }),
   );
@@ -45,17 +49,16 @@ async function assertWorks(command, installed) {
 describe('the command, outside the checkout', function () {
   this.timeout(5 * 60_000);
 
-  it('installs globally from `npm pack` of a fresh clone, and lists the sample', async () => {
-    const [clone, prefix] = [await freshRepository(), tempFolder()];
+  it('installs from `npm pack` of an unbuilt clone, and lists the sample', async () => {
+    const clone = await freshRepository();
+    // Saves a second download: the test below starts with no dependencies.
+    symlinkSync(join(CHECKOUT, 'node_modules'), join(clone, 'node_modules'));
     await npm(clone, 'pack');
     const tarball = readdirSync(clone).find((name) => name.endsWith('.tgz'));
-    await npm(prefix, 'install', '--global', '--prefix', prefix, join(clone, tarball));
-    await assertWorks(join(prefix, 'bin/benchside'), join(prefix, 'lib/node_modules/benchside'));
+    await assertInstalls(join(clone, tarball));
   });
 
-  it('installs into a project from a git URL, and lists the sample', async () => {
-    const project = tempFolder({ 'package.json': '{}' });
-    await npm(project, 'install', `git+${pathToFileURL(await freshRepository())}`);
-    await assertWorks(join(project, 'node_modules/.bin/benchside'), join(project, 'node_modules/benchside'));
+  it('installs from a git URL, and lists the sample', async () => {
+    await assertInstalls(`git+${pathToFileURL(await freshRepository())}`);
   });
 });
