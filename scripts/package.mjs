@@ -6,5 +6,6 @@ await createVSIX({
   // Everything is bundled.
   dependencies: false,
   allowMissingRepository: true,
+  skipLicense: true,
   rewriteRelativeLinks: false,
 });

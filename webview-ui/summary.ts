@@ -26,7 +26,7 @@ export function summary(state: PageState, send: Send): HTMLElement {
       button('score', isScoring ? 'Scoring…' : 'Score', { className: 'primary', disabled: isScoring }),
       verdict?.hasFailures && button('showFailure', 'Show Failure'),
       !coverage && button('revealGold', 'Reveal Gold'),
-      coverage?.canCompare && button('compareAll', 'Compare with Gold'),
+      coverage?.canCompare && button('compareAll', 'Compare', { title: 'Compare with Gold' }),
       button('openTerminal', 'Terminal'),
     ),
     verdict && verdictCard(verdict),

@@ -12,7 +12,7 @@ import { removeFolders } from './lifecycle';
 import { withLock } from './lock';
 import { ContainerSide } from './mirror/container-side';
 import { HostSide } from './mirror/host-side';
-import { afterSync, writeManifest } from './mirror/manifest';
+import { updatedManifest, writeManifest } from './mirror/manifest';
 import { mirrorSide, overwriteMirror } from './mirror/mirror';
 import { isHostConfiguration, nameProblem } from './mirror/paths';
 import { type Agreement, syncSides } from './mirror/sync';
@@ -87,7 +87,7 @@ async function seed(attempt: Attempt, { sandbox, manifest }: Provisioned, job: J
 
   await attempt.baseline.create(mirroredFiles(attempt, result.agreements));
   await attempt.baseline.cloneInto(attempt.folder);
-  await writeManifest(attempt, afterSync(manifest, result));
+  await writeManifest(attempt, updatedManifest(manifest, result));
 
   const skipped = [...result.skipped].filter(([path]) => !isHostConfiguration(path));
   if (skipped.length === 0) return;

@@ -7,7 +7,7 @@ import type { Overrides, Task } from '../model/task';
 import type { Engine, ExecOptions, ExecResult, Sandbox, Terminal, TerminalOptions } from '../sandbox/sandbox';
 import type { Attempt } from './attempt';
 import { ContainerSide } from './mirror/container-side';
-import { afterSync, type Manifest, readManifest, writeManifest } from './mirror/manifest';
+import { updatedManifest, type Manifest, readManifest, writeManifest } from './mirror/manifest';
 import { keep, mirrorSide } from './mirror/mirror';
 import { type SyncResult, syncSides } from './mirror/sync';
 import { baselineAgreements, restoreWorkspace } from './restore';
@@ -143,7 +143,7 @@ export class WorkContainer {
       },
       before.agreements,
     );
-    const after = afterSync(before, result);
+    const after = updatedManifest(before, result);
     if (!isDeepStrictEqual(before, after)) await writeManifest(attempt, after);
     return { pulled: result.pulled, pushed: result.pushed, conflicts };
   }

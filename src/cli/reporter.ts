@@ -30,6 +30,8 @@ export function table(rows: readonly (readonly string[])[]): string[] {
 export class Reporter {
   readonly job: Job;
   private step = '';
+  private showsProgress = false;
+  private isMidLine = false;
 
   constructor(private readonly json: boolean) {
     const cancellation = new AbortController();
@@ -42,7 +44,7 @@ export class Reporter {
     this.job = {
       signal: cancellation.signal,
       progress: (message, fraction) => this.progress(message, fraction),
-      output: (text) => this.aside(plain(text)),
+      output: (text) => this.stream(plain(text)),
       warn: ({ message }) =>
         this.aside(`${styled('yellow', 'warning:', process.stderr)} ${plain(message)}\n`),
     };
@@ -63,17 +65,25 @@ export class Reporter {
     this.aside(`${styled('red', 'error:', process.stderr)} ${plain(lines.join('\n'))}\n`);
   }
 
-  /** Writes to stderr, over any progress line. */
+  /** Writes whole lines to stderr, over any progress line. */
   aside(text: string): void {
-    process.stderr.write(process.stderr.isTTY && this.step ? `\r\x1b[K${text}` : text);
-    if (process.stderr.isTTY) this.step = '';
+    this.stream(this.isMidLine ? `\n${text}` : text);
+  }
+
+  private stream(text: string): void {
+    process.stderr.write(this.showsProgress ? `\r\x1b[K${text}` : text);
+    this.showsProgress = false;
+    if (text !== '') this.isMidLine = !text.endsWith('\n');
   }
 
   private progress(message: string, fraction?: number): void {
+    // Output that is arriving shows progress well enough.
+    if (this.isMidLine) return;
     if (process.stderr.isTTY) {
       const line = fraction === undefined ? `${message}…` : `${message} ${Math.round(fraction * 100)}%`;
-      this.aside(styled('dim', line.slice(0, process.stderr.columns - 1), process.stderr));
-      this.step = message;
+      this.aside('');
+      process.stderr.write(styled('dim', line.slice(0, process.stderr.columns - 1), process.stderr));
+      this.showsProgress = true;
       return;
     }
     // A log gets a line for each step, and for each tenth of a long one.

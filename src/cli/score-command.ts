@@ -78,7 +78,7 @@ function describe(score: Score): string[] {
 }
 
 function describeFailure({ id, group, status, message, stack }: TestResult): string[] {
-  const [frame] = stack ?? [];
+  const frame = stack?.find(({ path }) => !path.startsWith('/'));
   const cause = [frame && `${frame.path}:${frame.line}`, message?.split('\n', 1)[0] ?? status].filter(
     Boolean,
   );

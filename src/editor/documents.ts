@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { Disposer } from './disposer';
 
-/** Read-only documents under one scheme, for text that must not be in the workspace. */
+/** Read-only documents under one root, for text that must not be in the workspace. */
 export class Documents extends Disposer implements vscode.TextDocumentContentProvider {
   private readonly changed = this.own(new vscode.EventEmitter<vscode.Uri>());
   private texts: ReadonlyMap<string, string> = new Map();
@@ -10,10 +11,11 @@ export class Documents extends Disposer implements vscode.TextDocumentContentPro
 
   /** `decoration` tells these documents' tabs from those of the workspace's files of the same name. */
   constructor(
-    private readonly scheme: string,
+    private readonly root: vscode.Uri,
     decoration: vscode.FileDecoration,
   ) {
     super();
+    const { scheme } = root;
     this.own(
       vscode.workspace.registerTextDocumentContentProvider(scheme, this),
       vscode.window.registerFileDecorationProvider({
@@ -26,7 +28,7 @@ export class Documents extends Disposer implements vscode.TextDocumentContentPro
   set(texts: ReadonlyMap<string, string>): void {
     this.texts = texts;
     for (const { uri } of vscode.workspace.textDocuments)
-      if (uri.scheme === this.scheme) this.changed.fire(uri);
+      if (uri.scheme === this.root.scheme) this.changed.fire(uri);
   }
 
   has(path: string): boolean {
@@ -34,15 +36,13 @@ export class Documents extends Disposer implements vscode.TextDocumentContentPro
   }
 
   uriOf(path: string): vscode.Uri {
-    const isAbsolute = path.startsWith('/');
-    return vscode.Uri.from({
-      scheme: this.scheme,
-      authority: isAbsolute ? 'container' : '',
-      path: `/${path.replace(/^\/+/, '')}`,
-    });
+    const { scheme } = this.root;
+    return path.startsWith('/')
+      ? vscode.Uri.from({ scheme, authority: 'container', path: posix.normalize(path) })
+      : vscode.Uri.joinPath(this.root, path);
   }
 
   provideTextDocumentContent({ authority, path }: vscode.Uri): string {
-    return this.texts.get(authority ? path : path.slice(1)) ?? '';
+    return this.texts.get(authority ? path : posix.relative(this.root.path, path)) ?? '';
   }
 }

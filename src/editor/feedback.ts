@@ -87,9 +87,10 @@ export class Feedback implements vscode.Disposable {
     this.channel.appendLine(
       [`error: ${message}`, ...details.map((line) => `  ${line}`), remedy, ...stack].join('\n'),
     );
+    const reason = details.length <= 2 ? details.join(' ').slice(0, 400) : '';
     const actions = details.length + stack.length > 0 ? ['Show Details'] : [];
     void vscode.window
-      .showErrorMessage(unlinked(`${message} ${remedy}`), ...actions)
+      .showErrorMessage(unlinked([message, reason, remedy].filter(Boolean).join(' ')), ...actions)
       .then((choice) => choice && this.channel.show());
   }
 

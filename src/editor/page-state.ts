@@ -1,7 +1,7 @@
 import type { FileReview, Rates } from '../model/review';
 import { countsLabel, isFailure, outcomeLabel } from '../model/score';
 import type { Task } from '../model/task';
-import { isMiss, ratesLabel } from '../review/wording';
+import { hasMiss, isMiss, ratesLabel } from '../review/wording';
 import type { Coverage } from './gold/coverage';
 import type { PageState } from './page-messages';
 import type { Scores } from './results/scores';
@@ -69,12 +69,10 @@ function coverageOf(coverage: Coverage): PageCoverage | undefined {
     total: items.filter(({ status }) => status !== 'extra').length,
     detail: ratesLabel(rates),
   });
-  const misses = view.files.flatMap(({ path, status, functions: marks }) => {
+  const misses = coverage.filesByUrgency.filter(hasMiss).map(({ path, functions: marks }) => {
     const names = marks.filter((mark) => isMiss(mark.status)).map(({ name }) => name);
-    if (!isMiss(status) && names.length === 0) return [];
-    return [
-      { path, label: path, status: [coverage.label('missed'), names.join(', ')].filter(Boolean).join(': ') },
-    ];
+    const status = [coverage.label('missed'), names.join(', ')].filter(Boolean).join(': ');
+    return { path, label: path, status };
   });
   return {
     note: '',

@@ -8,7 +8,8 @@ import { connectEngine } from '../../src/sandbox/docker/engine';
 import { readFiles, textFile, writeFiles } from '../../src/sandbox/files';
 import type { Engine, Sandbox } from '../../src/sandbox/sandbox';
 import { BUSYBOX_IMAGE, dockerAt, ensureBusyboxImage } from '../rig/images';
-import { BUSYBOX, eventually, PRODUCTS, recordingJob, usePrivateEngine } from '../sandbox/engines';
+import { BUSYBOX, PRODUCTS, recordingJob, usePrivateEngine } from '../sandbox/engines';
+import { eventually } from '../support/eventually';
 import { sh, testEngine } from '../support/sandbox';
 
 /** Starts a command that would run for ever, a terminal and a download, and returns how each ends. */

@@ -5,7 +5,8 @@ import { text } from 'node:stream/consumers';
 import { quietJob } from '../../src/model/job';
 import type { Engine } from '../../src/sandbox/sandbox';
 import { BUSYBOX_IMAGE, dockerAt } from '../rig/images';
-import { eventually, PRODUCTS, recordingJob, usePrivateEngine } from '../sandbox/engines';
+import { PRODUCTS, recordingJob, usePrivateEngine } from '../sandbox/engines';
+import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
 import { sh, testEngine } from '../support/sandbox';
 

@@ -43,7 +43,7 @@ async function assertInstalls(spec) {
   assert.equal(tasks.length, 1);
   assert.deepEqual(rejected, []);
   assert.deepEqual(shippedFiles(installed), shippedFiles());
-  assert.deepEqual(readdirSync(installed).sort(), ['LICENSE', 'README.md', 'dist', 'media', 'package.json']);
+  assert.deepEqual(readdirSync(installed).sort(), ['README.md', 'dist', 'media', 'package.json']);
 }
 
 describe('the command, outside the checkout', function () {

@@ -28,8 +28,8 @@ describe('the VSIX', () => {
     assert.ok(statSync(vsix).size < 10_000_000, `It has ${statSync(vsix).size} bytes.`);
   });
 
-  it('holds the build, the media, the manifest, the README and the licence, and nothing else', () => {
-    const expected = [...shippedFiles(), 'package.json', 'README.md', 'LICENSE.txt'];
+  it('holds the build, the media, the manifest and the README, and nothing else', () => {
+    const expected = [...shippedFiles(), 'package.json', 'README.md'];
     assert.deepEqual([...files.keys()].sort(), expected.map((name) => name.toLowerCase()).sort());
   });
 

@@ -7,7 +7,7 @@ import type { Environment } from '../../src/model/task';
 import { readFiles, textFile, writeFiles } from '../../src/sandbox/files';
 import type { Engine, Sandbox } from '../../src/sandbox/sandbox';
 import { sh } from '../support/sandbox';
-import { eventually } from './engines';
+import { eventually } from '../support/eventually';
 
 /** What every sandbox must do. Commands run as a user other than root, which is the harder case. */
 export function sandboxContract(connect: () => Promise<Engine>, environment: Environment) {

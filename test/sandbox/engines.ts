@@ -1,5 +1,3 @@
-import assert from 'node:assert/strict';
-import { setTimeout as delay } from 'node:timers/promises';
 import { quietJob } from '../../src/model/job';
 import type { Environment } from '../../src/model/task';
 import { type PrivateEngine, startDocker, startPodman } from '../rig/engine';
@@ -33,12 +31,4 @@ export function recordingJob(onEvent: (text: string, cancel: () => void) => void
     warn: ({ code }) => (seen.warnings.push(code), tell(code)),
   });
   return { job, seen };
-}
-
-/** Waits for what an engine does in its own time. */
-export async function eventually(condition: () => Promise<boolean> | boolean): Promise<void> {
-  for (let tries = 0; !(await condition()); tries++) {
-    assert.ok(tries < 600, `Never true: ${condition}`);
-    await delay(100);
-  }
 }

@@ -15,7 +15,7 @@ import type { PrivateEngine } from '../rig/engine';
 import { ensurePrograms } from '../rig/machine';
 import { busyboxArchive } from '../rig/rootfs';
 import { tempFolder } from '../support/folders';
-import { eventually } from './engines';
+import { eventually } from '../support/eventually';
 
 export const LOGIN = { username: 'reader', password: 'pass:word?>>~' };
 

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LABEL, storeLabel } from '../../src/sandbox/docker/labels';
 import { dockerAt } from '../rig/images';
 import { CLI } from '../rig/sample';
 import { tempFolder } from './folders';
@@ -35,9 +36,6 @@ export function commandLine(env = {}) {
 /** The ids of a store's containers, running or not. */
 export async function containersOf(home, host) {
   const { id } = JSON.parse(readFileSync(join(home, 'store.json'), 'utf8'));
-  const containers = await dockerAt(host).listContainers({ all: true });
-  return containers
-    .filter(({ Labels }) => Object.values(Labels).includes(id))
-    .map(({ Id }) => Id)
-    .sort();
+  const filters = { label: [`${LABEL.store}=${storeLabel(id)}`] };
+  return (await dockerAt(host).listContainers({ all: true, filters })).map(({ Id }) => Id).sort();
 }

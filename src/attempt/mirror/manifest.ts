@@ -42,7 +42,7 @@ export function writeManifest(attempt: Attempt, manifest: Manifest): Promise<voi
   return writeJson(attempt.file('manifest.json'), stored);
 }
 
-export function afterSync(before: Manifest, result: SyncResult): Manifest {
+export function updatedManifest(before: Manifest, result: SyncResult): Manifest {
   const skipped = [...result.skipped].map(([path, { reason, stamp }]) => {
     const earlier = before.skipped?.get(path);
     const changed = before.skipped !== undefined && (earlier?.changed === true || earlier?.stamp !== stamp);

@@ -7,7 +7,7 @@ import type { Status } from '../../model/review';
 import { type RevealedGold, revealGold } from '../../review/attempt-gold';
 import { type AttemptReview, reviewAttempt } from '../../review/attempt-review';
 import type { MarkedFile } from '../../review/review';
-import { statusLabel } from '../../review/wording';
+import { hasMiss, isMiss, statusLabel } from '../../review/wording';
 import { Disposer } from '../disposer';
 import { Documents } from '../documents';
 import type { Scores } from '../results/scores';
@@ -24,9 +24,7 @@ export class Coverage extends Disposer {
 
   /** Undefined while gold is hidden. */
   view?: AttemptReview;
-  readonly goldDocuments = this.own(
-    new Documents('benchside-gold', { badge: 'G', tooltip: "Read-only: gold's version" }),
-  );
+  readonly goldDocuments: Documents;
   readonly onDidChange = this.changed.event;
 
   constructor(
@@ -36,6 +34,9 @@ export class Coverage extends Disposer {
   ) {
     super();
     const { feedback } = session;
+    // With the workspace's own paths, since the multi-diff editor takes any other for a rename.
+    const root = vscode.Uri.from({ scheme: 'benchside-gold', path: session.uriOf('').path });
+    this.goldDocuments = this.own(new Documents(root, { badge: 'G', tooltip: "Read-only: gold's version" }));
     const report = (error: unknown): void => feedback.fail(error);
     this.own(
       session.onDidEdit(() => void (this.gold && this.refresh().catch(report))),
@@ -55,6 +56,13 @@ export class Coverage extends Disposer {
 
   get files(): readonly MarkedFile[] {
     return this.view?.kind === 'gold' ? this.view.files : [];
+  }
+
+  /** Wholly missed, partly missed, modified, extra. */
+  get filesByUrgency(): MarkedFile[] {
+    const rank = (file: MarkedFile): number =>
+      [isMiss(file.status), hasMiss(file), file.status === 'modified', true].indexOf(true);
+    return this.files.toSorted((a, b) => rank(a) - rank(b));
   }
 
   fileAt(uri: vscode.Uri): MarkedFile | undefined {

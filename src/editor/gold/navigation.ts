@@ -64,7 +64,7 @@ function sidesOf(
 }
 
 async function compareAll(coverage: Coverage): Promise<void> {
-  const differing = coverage.files.filter(({ gold, attempt }) => gold !== attempt);
+  const differing = coverage.filesByUrgency.filter(({ gold, attempt }) => gold !== attempt);
   if (differing.length === 0)
     return void vscode.window.showInformationMessage('The attempt is the same as gold.');
   const resources = differing.map((file) => [coverage.session.uriOf(file.path), ...sidesOf(coverage, file)]);

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { InterfaceReview, LineRange, Status } from '../../model/review';
 import type { MarkedFile } from '../../review/review';
 import type { FunctionMark, HunkMark } from '../../review/marks';
-import { coveredLabel, isMiss, ratesLabel } from '../../review/wording';
+import { coveredLabel, hasMiss, isMiss, ratesLabel } from '../../review/wording';
 import { Disposer } from '../disposer';
 import { appendDiff, iconless } from '../text';
 import type { Coverage } from './coverage';
@@ -33,12 +33,10 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
   }
 
   getChildren(parent?: GoldNode): GoldNode[] {
-    const { view, files } = this.coverage;
+    const { view, filesByUrgency } = this.coverage;
     if (parent) return [...(parent.children ?? [])];
     if (view?.kind === 'none') return view.interfaces.map((item) => this.interfaceNode(item));
-    const rank = (file: MarkedFile): number =>
-      isMiss(file.status) ? 0 : hasMiss(file) ? 1 : file.status === 'modified' ? 2 : 3;
-    return files.toSorted((a, b) => rank(a) - rank(b)).map((file) => this.fileNode(file));
+    return filesByUrgency.map((file) => this.fileNode(file));
   }
 
   private heading(): Pick<vscode.TreeView<GoldNode>, 'message' | 'description'> {
@@ -128,10 +126,6 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
   private statusText(status: Status, added: boolean): string {
     return `${this.coverage.label(status)}${added ? ', new' : ''}`;
   }
-}
-
-function hasMiss({ status, hunks }: MarkedFile): boolean {
-  return isMiss(status) || hunks.some((hunk) => isMiss(hunk.status));
 }
 
 function collapsible(children: number, isOpen: boolean): vscode.TreeItemCollapsibleState {

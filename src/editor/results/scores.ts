@@ -14,7 +14,7 @@ export class Scores extends Disposer {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   private readonly loaded = this.own(new vscode.EventEmitter<PastScore>());
   private readonly hidden = this.own(
-    new Documents('benchside-test', {
+    new Documents(vscode.Uri.parse('benchside-test:/'), {
       badge: 'RO',
       tooltip: 'Read-only: as it was in the scoring container',
     }),

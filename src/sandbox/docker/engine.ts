@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { BenchError, codeOf } from '../../model/errors';
 import type { Job } from '../../model/job';
 import type { Environment } from '../../model/task';
@@ -8,7 +7,7 @@ import { runContainer, takeSnapshot } from './container';
 import { thisMachine } from './endpoints';
 import { asking, containerLost, ignoreMissing, statusOf } from './failures';
 import { type Image, provideImage } from './image';
-import { LABEL, type Labels, newSandboxName } from './labels';
+import { LABEL, type Labels, newSandboxName, storeLabel } from './labels';
 import { isLitter, removeSandbox, sweep } from './litter';
 import { fitToEngine } from './resources';
 import { DockerSandbox } from './sandbox';
@@ -24,8 +23,7 @@ export interface EngineOptions {
 /** Finds Docker or Podman. Rejects with `no-engine`, saying why each place failed. */
 export async function connectEngine({ store, endpoint, env = process.env }: EngineOptions): Promise<Engine> {
   // A digest is safe in a label, a filter and a tag, as a path is not.
-  const digest = createHash('sha256').update(store).digest('hex').slice(0, 16);
-  return new DockerEngine(await findEngine(thisMachine(env), endpoint), digest);
+  return new DockerEngine(await findEngine(thisMachine(env), endpoint), storeLabel(store));
 }
 
 class DockerEngine implements Engine {

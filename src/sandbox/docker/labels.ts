@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { codeOf } from '../../model/errors';
 
@@ -20,6 +20,11 @@ export type Labels = Readonly<Record<string, string | undefined>>;
 /** Under `localhost`, no engine takes these for a registry's names. */
 export const BUILD_REPOSITORY = 'localhost/benchside-build';
 export const SNAPSHOT_REPOSITORY = 'localhost/benchside-snapshot';
+
+/** Short, and valid in an image's tag. */
+export function storeLabel(store: string): string {
+  return createHash('sha256').update(store).digest('hex').slice(0, 16);
+}
 
 /** Windows and its Linux subsystem share a host name and an engine, but not process ids. */
 const thisHost = (): string => `${hostname()}/${process.platform}`;

@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import { CHECKOUT } from '../rig/tools';
+import { eventually } from '../support/eventually';
+
+/** What a user does in a window, in their words. */
+export function workbench(page) {
+  const quickInput = page.locator('.quick-input-widget');
+  const choice = (text) => quickInput.locator('.monaco-list-row', { hasText: text }).first();
+  const pick = (text) => choice(text).click();
+  const type = async (text) => quickInput.locator('input').fill(text);
+  return {
+    page,
+    pick,
+    type,
+    taskPage: page.frameLocator('iframe.webview[src*="extensionId=benchside"]').frameLocator('#active-frame'),
+    statusBar: (text) => page.locator('.statusbar-item', { hasText: text }),
+    notification: (text) => page.locator('.notification-toast', { hasText: text }),
+    row: (text) => page.locator('.sidebar .monaco-list-row', { hasText: text }).first(),
+    terminal: (text) => page.locator('.xterm-rows', { hasText: text }),
+    async command(title) {
+      // The palette closes whenever something else takes the focus, and lists no command before it is enabled.
+      await eventually(async () => {
+        await page.locator('.statusbar').click({ position: { x: 800, y: 10 } });
+        await page.keyboard.press('F1');
+        await quickInput.locator('input').fill(`>${title}`, { timeout: 3000 });
+        await choice(title).click({ timeout: 3000 });
+      });
+    },
+    async openFile(name) {
+      await page.keyboard.press('Control+p');
+      await type(name);
+      await pick(name);
+      await page.locator('.tab.active', { hasText: name }).waitFor();
+    },
+    async openTaskFolder(folder) {
+      await this.command('Benchside: Open Task');
+      await pick('Task folder');
+      await choice('..').waitFor();
+      await type(`${folder}/`);
+      await choice('environment').waitFor();
+      await quickInput.getByRole('button', { name: 'OK' }).click();
+    },
+    confirm: (action) => page.locator('.monaco-dialog-box').getByRole('button', { name: action }).click(),
+    screenshot: (name) => page.screenshot({ path: join(CHECKOUT, 'out/screenshots', `${name}.png`) }),
+    /** The window must be set to follow the system's colour scheme. */
+    async inBothThemes(name) {
+      for (const [colorScheme, kind] of [
+        ['light', 'vs'],
+        ['dark', 'vs-dark'],
+      ]) {
+        await page.emulateMedia({ colorScheme });
+        await page.locator(`.monaco-workbench.${kind}`).waitFor();
+        await this.taskPage.locator(`body.vscode-${colorScheme}`).waitFor();
+        // Tokens are coloured a moment later.
+        await page.waitForTimeout(500);
+        await this.screenshot(`${name}-${colorScheme}`);
+      }
+    },
+  };
+}
