@@ -44,11 +44,12 @@ describe('a new user of the installed extension', function () {
 
   it('sees an unsaved edit from the default terminal, which is in the container', async () => {
     await ui.openFile('units.py');
-    await ui.page.keyboard.press('Control+End');
+    await ui.page.locator('.view-line', { hasText: 'UNITS' }).first().click();
+    await ui.page.keyboard.press('Home');
     await ui.page.keyboard.insertText('# typed in the editor\n');
     await ui.command('Terminal: Create New Terminal');
     await ui.terminal('/workspace/pantry$').click({ force: true });
-    await ui.page.keyboard.type('tail -1 pantry/units.py; tty; echo made-$((6*7)) >NOTES.md\n');
+    await ui.page.keyboard.type('grep typed pantry/units.py; tty; echo made-$((6*7)) >NOTES.md\n');
     await ui.terminal(/# typed in the editor\s*\/dev\/pts/).waitFor();
     await ui.row('NOTES.md').waitFor();
     await ui.inBothThemes('terminal');
@@ -59,7 +60,7 @@ describe('a new user of the installed extension', function () {
     await ui.page.locator('.search-view textarea').first().fill('made-42');
     await ui.page.keyboard.press('Enter');
     await ui.page.locator('.search-view .filematch', { hasText: 'NOTES.md' }).waitFor();
-    await ui.command('View: Show Source Control');
+    await ui.page.locator('.activitybar [aria-label^="Source Control"]').first().click();
     await ui.page.locator('.scm-view .monaco-list-row', { hasText: 'parsing.py' }).click();
     await ui.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
   });
