@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTask } from '../benchmarks/registry';
 import { BenchError } from '../model/errors';
@@ -80,7 +81,12 @@ export class Attempt {
 
   /** Runs `work` while nothing else changes the mirror or the work container. */
   exclusively<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return withLock(this.paths.record, work, signal);
+    return withLock(this.paths.record, work, signal).catch((error) => {
+      if (existsSync(this.paths.record)) throw error;
+      throw new BenchError('unknown-attempt', `The attempt ${this.id} has been deleted.`, {
+        remedy: 'Open the task again.',
+      });
+    });
   }
 
   async isGoldRevealed(): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Changes, Files } from '../model/file';
 import { git } from '../patch/git';
@@ -56,10 +56,9 @@ export class Baseline {
     return listing.toString().split('\0').filter(Boolean);
   }
 
-  /** Gives `folder` a fresh repository of its own whose one commit is the baseline, for the editor's Git view. */
+  /** Gives `folder` a repository of its own whose one commit is the baseline, for the editor's Git view. */
   async cloneInto(folder: string): Promise<void> {
     const gitDir = join(folder, '.git');
-    await rm(gitDir, { recursive: true, force: true });
     await initialise(folder, [], gitDir);
     const run = (...args: string[]): Promise<Buffer> => git(args, { cwd: folder });
     await run('config', 'core.autocrlf', 'false');

@@ -1,10 +1,8 @@
-import { cp, mkdir } from 'node:fs/promises';
+import { cp, mkdir, realpath } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
 import type { Changes } from '../model/file';
 import type { Job } from '../model/job';
 import type { Overrides, Task, TaskOrigin } from '../model/task';
-import { applyLeniently } from '../patch/apply';
-import { touchedPaths } from '../patch/parse';
 import type { Engine } from '../sandbox/sandbox';
 import { Attempt, type AttemptRecord, attemptPaths } from './attempt';
 import { writeJson } from './json-file';
@@ -13,11 +11,13 @@ import { withLock } from './lock';
 import { ContainerSide } from './mirror/container-side';
 import { HostSide } from './mirror/host-side';
 import { updatedManifest, writeManifest } from './mirror/manifest';
-import { mirrorSide, overwriteMirror } from './mirror/mirror';
+import { markMirrorWhole, mirrorSide, overwriteMirror } from './mirror/mirror';
 import { isHostConfiguration, nameProblem } from './mirror/paths';
 import { type Agreement, syncSides } from './mirror/sync';
+import { applyToBaseline } from './patching';
+import { provision, type Provisioned } from './provision';
 import type { Store } from './store';
-import { provision, type Provisioned, WorkContainer } from './work-container';
+import { WorkContainer } from './work-container';
 import { writeWorkspaceFile } from './workspace-file';
 
 export interface OpenOptions {
@@ -69,7 +69,10 @@ export async function createAttempt(
 async function copyOrigin(origin: TaskOrigin, copies: string): Promise<AttemptRecord['origin']> {
   if ('row' in origin) return origin;
   const folderName = basename(origin.folder);
-  await cp(origin.folder, join(copies, folderName), { recursive: true, verbatimSymlinks: true });
+  await cp(await realpath(origin.folder), join(copies, folderName), {
+    recursive: true,
+    verbatimSymlinks: true,
+  });
   return { folderName };
 }
 
@@ -87,6 +90,7 @@ async function seed(attempt: Attempt, { sandbox, manifest }: Provisioned, job: J
 
   await attempt.baseline.create(mirroredFiles(attempt, result.agreements));
   await attempt.baseline.cloneInto(attempt.folder);
+  await markMirrorWhole(attempt);
   await writeManifest(attempt, updatedManifest(manifest, result));
 
   const skipped = [...result.skipped].filter(([path]) => !isHostConfiguration(path));
@@ -109,9 +113,7 @@ async function* mirroredFiles(
 }
 
 async function applyToMirror(attempt: Attempt, patch: Buffer, job: Job): Promise<void> {
-  if (patch.toString().trim() === '') return;
-  const base = await attempt.baseline.read(touchedPaths(patch));
-  const { changes, isExact } = await applyLeniently(patch, base, job.signal);
+  const { changes, isExact } = await applyToBaseline(attempt, patch, job);
   if (!isExact) {
     const message =
       'The patch applied only with its whitespace fixed, so this attempt may score better than the patch as given.';

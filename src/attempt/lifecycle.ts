@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { explain } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Engine, Litter } from '../sandbox/sandbox';
 import { type Attempt, type AttemptPaths, attemptPaths } from './attempt';
-import { isLocked } from './lock';
-import { keep, mirrorChanges, mirrorExists, revertMirror } from './mirror/mirror';
+import { isLocked, withLock } from './lock';
+import { keep, mirrorChanges } from './mirror/mirror';
+import { restoreWorkspace, revertMirror } from './restore';
 import type { Store } from './store';
 import { WorkContainer } from './work-container';
 
@@ -13,34 +15,48 @@ import { WorkContainer } from './work-container';
  * Returns the file that holds the discarded changes as a patch, if there were any.
  */
 export async function resetAttempt(engine: Engine, attempt: Attempt, job: Job): Promise<string | undefined> {
-  const hasMirror = await mirrorExists(attempt);
-  if (hasMirror) {
+  await attempt.exclusively(() => restoreWorkspace(attempt), job.signal);
+  try {
+    await (await WorkContainer.find(engine, attempt))?.sync(job);
+  } catch (error) {
+    job.signal.throwIfAborted();
     // A container that has broken itself is a reason to reset, so it may not stand in the way.
-    await WorkContainer.find(engine, attempt)
-      .then((work) => work?.sync(job))
-      .catch(() => job.signal.throwIfAborted());
+    job.warn({
+      code: 'not-synced',
+      message: `${explain(error).message} Changes made only in the container are not kept.`,
+    });
   }
   return attempt.exclusively(async () => {
-    const patch = hasMirror ? await attempt.baseline.diff(await mirrorChanges(attempt)) : Buffer.alloc(0);
+    const patch = await attempt.baseline.diff(await mirrorChanges(attempt));
     const saved =
       patch.length > 0 ? await keep(attempt, 'resets', 'discarded.patch', patch, patch) : undefined;
     await engine.discard(attempt.id);
     await rm(attempt.file('manifest.json'), { force: true });
-    await revertMirror(attempt);
+    await revertMirror(attempt, attempt.file('kept', 'resets', `${Date.now()}.git`));
     return saved;
   }, job.signal);
 }
 
-/** Removes an attempt's files, and its container if `engine` answers; `clean` takes a container left behind. */
-export async function deleteAttempt(engine: Promise<Engine>, attempt: Attempt, job: Job): Promise<void> {
-  const discarded = engine.then((connected) => connected.discard(attempt.id));
-  await discarded.catch(() => {
-    const message =
-      'The engine did not answer, so the work container is still there. Run `benchside clean` later.';
-    job.warn({ code: 'container-left', message });
-  });
-  await attempt.exclusively(() => rm(attempt.paths.record), job.signal);
-  await removeFolders(attempt.paths);
+/** Removes an attempt's files, even damaged ones, and its container if `engine` answers. */
+export async function deleteAttempt(
+  store: Store,
+  engine: Promise<Engine>,
+  id: string,
+  job: Job,
+): Promise<void> {
+  const paths = attemptPaths(store.home, id);
+  const connected = await engine.catch(() => undefined);
+  const remove = async (): Promise<void> => {
+    if (connected) await connected.discard(id);
+    else
+      job.warn({
+        code: 'container-left',
+        message: 'No engine answered, so the work container is still there. Run `benchside clean` later.',
+      });
+    await rm(paths.record, { force: true });
+    await removeFolders(paths);
+  };
+  await withLock(paths.record, remove, job.signal);
 }
 
 export async function removeFolders({ workspace, records }: AttemptPaths): Promise<void> {

@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdir, readdir, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join, relative, resolve, sep } from 'node:path';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { BenchError, explain } from '../model/errors';
 import type { Warning } from '../model/job';
 import { connectEngine } from '../sandbox/docker/engine';
@@ -87,20 +87,31 @@ export class Store {
       .sort((a, b) => b.record.createdAt.localeCompare(a.record.createdAt));
   }
 
-  /** By id, or by any path in its workspace. */
+  /** By id, or by the path of its mirror or workspace file. */
   async find(reference: string): Promise<Attempt | undefined> {
-    if (/^[a-z0-9-]+$/.test(reference)) {
-      const attempt = await this.load(reference);
-      if (attempt) return attempt;
-    }
-    const path = await realpath(reference).catch(() => resolve(reference));
-    const [area, id] = relative(this.home, path).split(sep);
-    return area === 'workspaces' && id ? this.load(id) : undefined;
+    const id = await this.idOf(reference);
+    return id === undefined ? undefined : this.load(id);
   }
 
   async require(reference: string): Promise<Attempt> {
-    const attempt = await this.find(reference);
-    if (attempt) return attempt;
+    return (await this.find(reference)) ?? this.refuse(reference);
+  }
+
+  /** Finds a damaged attempt too. */
+  async requireId(reference: string): Promise<string> {
+    return (await this.idOf(reference)) ?? this.refuse(reference);
+  }
+
+  private async idOf(reference: string): Promise<string | undefined> {
+    const ids = await this.ids();
+    if (ids.includes(reference)) return reference;
+    // No deeper path counts: from inside a mirror, every mistyped id would name that attempt.
+    const path = await realpath(reference).catch(() => (isAbsolute(reference) ? reference : undefined));
+    const [area, id = '', , deeper] = path ? relative(this.home, path).split(sep) : [];
+    return area === 'workspaces' && ids.includes(id) && deeper === undefined ? id : undefined;
+  }
+
+  private refuse(reference: string): never {
     throw new BenchError('unknown-attempt', `There is no attempt ${reference} in ${this.home}.`, {
       remedy: 'List them with `benchside attempts`, or start one with `benchside open`.',
     });

@@ -7,7 +7,7 @@ import { mirrorChanges } from './mirror/mirror';
 export interface Submission {
   readonly patch: Buffer;
   readonly changes: Changes;
-  /** Changes that the patch lacks. */
+  /** Where the patch and the work container differ. */
   readonly warnings: readonly Warning[];
 }
 
@@ -37,8 +37,14 @@ export async function captureSubmission(attempt: Attempt): Promise<Submission> {
     }
   }
   for (const [path, skipped] of manifest?.skipped ?? []) {
-    if (skipped.changed && !changed.has(path))
+    if (changes.has(path)) {
+      warnings.push({
+        code: 'not-mirrored',
+        message: `${path} is in the patch but not in the work container: ${skipped.reason}.`,
+      });
+    } else if (skipped.changed && !changed.has(path)) {
       leaveOut(path, `it changed in the container only, and ${skipped.reason}`);
+    }
   }
   return { patch: await attempt.baseline.diff(changes), changes, warnings };
 }

@@ -1,17 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Workplace } from '../benchmarks/benchmark';
-import { benchmarkOf } from '../benchmarks/registry';
 import { BenchError } from '../model/errors';
 import type { Job } from '../model/job';
-import type { Overrides, Task } from '../model/task';
+import type { Overrides } from '../model/task';
 import type { Engine, ExecOptions, ExecResult, Sandbox, Terminal, TerminalOptions } from '../sandbox/sandbox';
 import type { Attempt } from './attempt';
 import { ContainerSide } from './mirror/container-side';
-import { updatedManifest, type Manifest, readManifest, writeManifest } from './mirror/manifest';
+import { updatedManifest, readManifest, writeManifest } from './mirror/manifest';
 import { keep, mirrorSide } from './mirror/mirror';
 import { type SyncResult, syncSides } from './mirror/sync';
-import { baselineAgreements, restoreWorkspace } from './restore';
-import { inEnvironment, installShell, TERMINAL_COMMAND } from './shell';
+import { reprovision } from './provision';
+import { restoreWorkspace } from './restore';
+import { inEnvironment, TERMINAL_COMMAND } from './shell';
 
 /** A file that both sides changed. The mirror's version stayed; the container's is at `keptAt`. */
 export interface Conflict {
@@ -21,37 +20,6 @@ export interface Conflict {
 
 export interface SyncReport extends Pick<SyncResult, 'pulled' | 'pushed'> {
   readonly conflicts: readonly Conflict[];
-}
-
-export interface Provisioned {
-  readonly sandbox: Sandbox;
-  readonly workplace: Workplace;
-  readonly manifest: Manifest;
-}
-
-/** Starts a container for an attempt and makes it ready for work. Leaves none behind if that fails. */
-export async function provision(
-  engine: Engine,
-  task: Task,
-  options: { readonly attempt: string; readonly overrides?: Overrides },
-  job: Job,
-): Promise<Provisioned> {
-  const sandbox = await engine.start(task.environment, options, job);
-  try {
-    job.progress('Preparing the container');
-    const workplace = await benchmarkOf(task).prepare(task, sandbox, job);
-    const owner = await installShell(sandbox, workplace, job.signal);
-    const manifest = {
-      container: sandbox.id,
-      owner,
-      unsubmitted: workplace.unsubmitted ?? [],
-      agreements: new Map(),
-    };
-    return { sandbox, workplace, manifest };
-  } catch (error) {
-    await sandbox.remove().catch(() => undefined);
-    throw error;
-  }
 }
 
 /** The running container in which an attempt is worked on. */
@@ -81,10 +49,7 @@ export class WorkContainer {
       const found = await WorkContainer.find(engine, attempt);
       if (found) return found;
 
-      await engine.discard(attempt.id);
-      const options = { attempt: attempt.id, overrides: { ...attempt.record.overrides, ...overrides } };
-      const { sandbox, manifest } = await provision(engine, await attempt.task(), options, job);
-      await writeManifest(attempt, { ...manifest, agreements: await baselineAgreements(attempt) });
+      const sandbox = await reprovision(engine, attempt, overrides, job);
       if (previous) {
         const message =
           'The work container was gone, so a new one has your files. Packages that you installed are lost.';
@@ -97,6 +62,11 @@ export class WorkContainer {
   /** Conflicts are also reported as warnings. */
   sync(job: Job): Promise<SyncReport> {
     return this.attempt.exclusively(() => this.syncExclusively(job), job.signal);
+  }
+
+  /** Syncs, then runs `read` before any other sync can change either side. */
+  whileInStep<T>(read: () => Promise<T>, job: Job): Promise<T> {
+    return this.attempt.exclusively(() => this.syncExclusively(job).then(read), job.signal);
   }
 
   /** Runs a command at the repository's root, in the task's environment, with a sync on either side. */

@@ -20,7 +20,7 @@ export type Candidate =
   | {
       readonly kind: 'patch';
       readonly patch: Buffer;
-      /** The work container that the patch was taken from, if any. Only ever copied or read. */
+      /** The work container that the patch was taken from, if any. Only the first `start` may use it, to copy it. */
       readonly work?: Sandbox;
     };
 

@@ -53,10 +53,16 @@ export function addAttemptCommands(program: Command, reporter: Reporter): void {
     reporter.result({ attempts: await listAttempts(store, reporter), discarded }, lines);
   });
 
-  onAttempt('delete', 'remove an attempt, with its files, container and scores', async (store, attempt) => {
-    await deleteAttempt(store.connect(), attempt, job);
-    reporter.result({ attempts: await listAttempts(store, reporter) }, [`Deleted ${attempt.id}.`]);
-  });
+  program
+    .command('delete')
+    .description('remove an attempt, with its files, container and scores')
+    .argument('<attempt>', ATTEMPT_HELP)
+    .action(async (reference: string) => {
+      const store = await Store.open();
+      const id = await store.requireId(reference);
+      await deleteAttempt(store, store.connect(), id, job);
+      reporter.result({ attempts: await listAttempts(store, reporter) }, [`Deleted ${id}.`]);
+    });
 
   program
     .command('clean')

@@ -4,9 +4,12 @@ import { Store } from '../attempt/store';
 import { SyncLoop } from '../attempt/sync-loop';
 import { WorkContainer } from '../attempt/work-container';
 import type { Job } from '../model/job';
-import type { TerminalSize } from '../sandbox/sandbox';
+import type { ExecOptions, TerminalSize } from '../sandbox/sandbox';
 import { ATTEMPT_HELP } from './inputs';
 import type { Reporter } from './reporter';
+
+/** As a shell reports a command whose reader has left. */
+const EXIT_BROKEN_PIPE = 141;
 
 export function addExecCommand(program: Command, reporter: Reporter): void {
   program
@@ -36,12 +39,21 @@ async function piped(
   job: Job,
 ): Promise<number> {
   const stdin = readsInput ? await buffer(process.stdin) : undefined;
-  const { exitCode } = await work.exec(
-    argv,
-    { stdin, onOutput: (chunk, stream) => process[stream].write(chunk) },
-    job,
-  );
-  return exitCode;
+  const readerLeft = new AbortController();
+  process.stdout.once('error', () => readerLeft.abort());
+  const options: ExecOptions = {
+    stdin,
+    discardsOutput: true,
+    onOutput: (chunk, stream) => process[stream].write(chunk),
+    signal: AbortSignal.any([job.signal, readerLeft.signal]),
+  };
+  try {
+    return (await work.exec(argv, options, job)).exitCode;
+  } catch (error) {
+    if (!readerLeft.signal.aborted) throw error;
+    await work.sync(job);
+    return EXIT_BROKEN_PIPE;
+  }
 }
 
 async function onTerminal(work: WorkContainer, argv: string[], job: Job): Promise<number> {

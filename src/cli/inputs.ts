@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Attempt } from '../attempt/attempt';
+import { restoreWorkspace } from '../attempt/restore';
 import type { Store } from '../attempt/store';
 import { WorkContainer } from '../attempt/work-container';
 import { loadDataset } from '../datasets/load';
@@ -74,6 +75,7 @@ export function usageError(message: string): BenchError {
 
 /** For commands that only read the mirror, and so work with no engine too. */
 export async function syncIfPossible(store: Store, attempt: Attempt, job: Job): Promise<void> {
+  await attempt.exclusively(() => restoreWorkspace(attempt), job.signal);
   try {
     await (await WorkContainer.find(await store.connect(), attempt))?.sync(job);
   } catch (error) {

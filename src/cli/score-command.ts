@@ -3,7 +3,7 @@ import { Store } from '../attempt/store';
 import { WorkContainer } from '../attempt/work-container';
 import type { Candidate } from '../benchmarks/benchmark';
 import type { Job } from '../model/job';
-import { isFailure, type Score, type TestResult, verdictLabel } from '../model/score';
+import { failuresOf, type Score, type TestResult, verdictLabel } from '../model/score';
 import { scoreAttempt } from '../scoring/attempt-score';
 import { scoreTask } from '../scoring/score';
 import {
@@ -67,7 +67,7 @@ async function candidateOf({ gold, empty, patch }: ScoreFlags): Promise<Candidat
 }
 
 function describe(score: Score): string[] {
-  const failures = score.tests.filter(isFailure);
+  const failures = failuresOf(score);
   const hidden = failures.length - FAILURES_SHOWN;
   return [
     ...failures.slice(0, FAILURES_SHOWN).flatMap(describeFailure),

@@ -63,9 +63,12 @@ export function registerAttemptCommands(
       )
         return;
       const own = sessionOf(attempt);
-      await own?.save();
+      // Only so that closing the window asks about nothing.
+      await own?.save().catch(() => undefined);
       await own?.connection.disconnect();
-      await feedback.run('Deleting', (job) => deleteAttempt(store.connect(engineEndpoint()), attempt, job));
+      await feedback.run('Deleting', (job) =>
+        deleteAttempt(store, store.connect(engineEndpoint()), attempt.id, job),
+      );
       if (own) await vscode.commands.executeCommand('workbench.action.closeFolder');
     }),
 

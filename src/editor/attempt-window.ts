@@ -54,6 +54,11 @@ export class AttemptWindow extends Disposer {
 
   /** Lays the window out the first time; after that the editor restores it as the user left it. */
   private async greet(): Promise<void> {
+    if (!vscode.workspace.isTrusted) {
+      const message =
+        'Until you trust this workspace, Git is off and new terminals open on this machine. Use "Benchside: Open Container Terminal".';
+      this.session.feedback.warn({ code: 'restricted-mode', message });
+    }
     const { workspaceState, globalState, extension } = this.context;
     if (workspaceState.get(GREETED_KEY)) return;
     await workspaceState.update(GREETED_KEY, true);

@@ -23,6 +23,7 @@ export class Connection extends Disposer {
   private readonly pulled = this.own(new vscode.EventEmitter<void>());
   private link?: Promise<Link>;
   private loop?: SyncLoop;
+  private starting?: vscode.CancellationTokenSource;
 
   /** Why the last sync failed, if it did. */
   problem?: BenchError;
@@ -37,8 +38,9 @@ export class Connection extends Disposer {
     super();
   }
 
-  /** The container, synced. It is restarted or made anew if need be. */
-  async connect(): Promise<Link> {
+  /** The container, synced. It is restarted or made anew if need be, which `signal` cancels. */
+  async connect(signal?: AbortSignal): Promise<Link> {
+    signal?.addEventListener('abort', () => this.starting?.cancel());
     this.loop ??= new SyncLoop(() => this.poll());
     for (let canRetry = this.link !== undefined; ; canRetry = false) {
       try {
@@ -47,7 +49,7 @@ export class Connection extends Disposer {
         return link;
       } catch (error) {
         this.lose(error);
-        if (!canRetry) throw error;
+        if (!canRetry || this.problem?.code === 'cancelled') throw error;
       }
     }
   }
@@ -74,6 +76,7 @@ export class Connection extends Disposer {
 
   async disconnect(): Promise<void> {
     const { loop } = this;
+    this.starting?.cancel();
     this.loop = undefined;
     await loop?.stop();
     this.link = undefined;
@@ -85,13 +88,17 @@ export class Connection extends Disposer {
   }
 
   private async open(): Promise<Link> {
+    const { token } = (this.starting = new vscode.CancellationTokenSource());
     const engine = await this.store.connect(engineEndpoint());
     const found = await WorkContainer.find(engine, this.attempt);
     const open = (job: Job): Promise<WorkContainer> =>
       WorkContainer.open(engine, this.attempt, overrides(), job);
     return {
       engine,
-      work: await this.feedback.run('Starting the work container', open, { discreet: !!found }),
+      work: await this.feedback.run('Starting the work container', open, {
+        discreet: !!found,
+        tokens: [token],
+      }),
     };
   }
 

@@ -26,9 +26,14 @@ export class Documents extends Disposer implements vscode.TextDocumentContentPro
 
   /** Keys are paths: relative in the repository, or absolute in the container. */
   set(texts: ReadonlyMap<string, string>): void {
+    const open = vscode.workspace.textDocuments
+      .map(({ uri }) => uri)
+      .filter(({ scheme }) => scheme === this.root.scheme);
+    const before = open.map((uri) => this.provideTextDocumentContent(uri));
     this.texts = texts;
-    for (const { uri } of vscode.workspace.textDocuments)
-      if (uri.scheme === this.root.scheme) this.changed.fire(uri);
+    open.forEach(
+      (uri, index) => this.provideTextDocumentContent(uri) !== before[index] && this.changed.fire(uri),
+    );
   }
 
   has(path: string): boolean {

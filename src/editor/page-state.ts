@@ -1,5 +1,5 @@
 import type { FileReview, Rates } from '../model/review';
-import { countsLabel, isFailure, outcomeLabel } from '../model/score';
+import { countsLabel, failuresOf, outcomeLabel } from '../model/score';
 import type { Task } from '../model/task';
 import { hasMiss, isMiss, ratesLabel } from '../review/wording';
 import type { Coverage } from './gold/coverage';
@@ -35,7 +35,7 @@ function verdictOf({ shown, isStale }: Scores): PageState['verdict'] {
     counts: countsLabel(score),
     resolved: score.resolved,
     isStale,
-    hasFailures: score.tests.some(isFailure),
+    hasFailures: failuresOf(score).length > 0,
     notes: notes.filter(Boolean).join(' · '),
     warnings: score.warnings.map(({ message }) => message),
   };

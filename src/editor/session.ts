@@ -2,9 +2,11 @@ import { isAbsolute, relative, sep } from 'node:path';
 import * as vscode from 'vscode';
 import type { Attempt } from '../attempt/attempt';
 import { coalesce } from '../attempt/coalesce';
+import { readManifest } from '../attempt/mirror/manifest';
 import { isHostConfiguration } from '../attempt/mirror/paths';
 import type { Store } from '../attempt/store';
 import { captureSubmission, type Submission } from '../attempt/submission';
+import { BenchError } from '../model/errors';
 import type { Task } from '../model/task';
 import { Connection } from './connection';
 import { Disposer } from './disposer';
@@ -41,7 +43,9 @@ export class Session extends Disposer {
       watcher.onDidChange(onWrite),
       watcher.onDidCreate(onWrite),
       watcher.onDidDelete(onWrite),
-      vscode.workspace.onDidSaveTextDocument(({ uri }) => onWrite(uri)),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) =>
+        this.noteSave(uri).catch((error) => feedback.fail(error)),
+      ),
       vscode.workspace.onDidChangeTextDocument(({ document }) => onType(document.uri)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => onType(uri)),
       this.connection.onDidPull(() => this.recapture()),
@@ -79,7 +83,15 @@ export class Session extends Disposer {
   }
 
   async save(): Promise<void> {
-    await Promise.all([...this.unsaved().values()].map((document) => document.save()));
+    const unsaved = [...this.unsaved()];
+    const saved = await Promise.all(unsaved.map(([, document]) => document.save()));
+    const failed = unsaved
+      .filter(([, document], index) => !saved[index] && document.isDirty)
+      .map(([path]) => path);
+    if (failed.length === 0) return;
+    throw new BenchError('unsaved', `${failed.join(', ')} could not be saved.`, {
+      remedy: 'If the container has changed it too, save it yourself and choose which version to keep.',
+    });
   }
 
   /** Gets the editor's latest text into the container, at no cost when it is there already. */
@@ -89,6 +101,20 @@ export class Session extends Disposer {
       this.noteWrite();
     }
     await this.pushing;
+  }
+
+  private async noteSave(uri: vscode.Uri): Promise<void> {
+    const path = this.pathOf(uri);
+    if (!path) return;
+    this.noteWrite();
+    await this.pushing;
+    const manifest = await readManifest(this.attempt);
+    if (this.connection.problem || !manifest || manifest.agreements.has(path)) return;
+    const reason = manifest.skipped?.get(path)?.reason ?? 'Git ignores it';
+    this.feedback.warn({
+      code: 'not-mirrored',
+      message: `${path} is not copied to the container: ${reason}.`,
+    });
   }
 
   private noteWrite(): void {

@@ -51,7 +51,8 @@ class ContainerTerminal implements vscode.Pseudoterminal {
     this.shell = this.shell.then(async (shell) => {
       if (!shell) return input.includes('\r') ? this.start() : undefined;
       // A command must see what is in the editor.
-      if (input.includes('\r')) await this.session.flush().catch(() => undefined);
+      if (input.includes('\r'))
+        await this.session.flush().catch((error) => this.session.feedback.fail(error));
       shell.write(input);
       return shell;
     });

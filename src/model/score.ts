@@ -82,10 +82,14 @@ export function outcomeLabel(outcome: Outcome): string {
   return OUTCOME_LABELS[outcome];
 }
 
+export function fractionLabel({ passed, failed }: TestLists): string {
+  return `${passed.length}/${passed.length + failed.length}`;
+}
+
 /** Such as `F2P 3/5 · P2P 12/12`; a group with no results is left out. */
 export function countsLabel(verdict: Verdict): string {
-  const count = (name: string, { passed, failed }: TestLists): string[] =>
-    passed.length + failed.length > 0 ? [`${name} ${passed.length}/${passed.length + failed.length}`] : [];
+  const count = (name: string, lists: TestLists): string[] =>
+    fractionLabel(lists) === '0/0' ? [] : [`${name} ${fractionLabel(lists)}`];
   const counts = [...count('F2P', verdict.failToPass), ...count('P2P', verdict.passToPass)];
   return counts.length === 0 && verdict.reward !== undefined
     ? `reward ${verdict.reward}`
@@ -98,4 +102,15 @@ export function verdictLabel(verdict: Verdict): string {
 
 export function isFailure({ status }: TestResult): boolean {
   return status !== 'passed' && status !== 'skipped';
+}
+
+/** Also holds the skipped tests of a benchmark that counts them as not passed. */
+export function failuresOf(verdict: Verdict): TestResult[] {
+  const failed = {
+    failToPass: new Set(verdict.failToPass.failed),
+    passToPass: new Set(verdict.passToPass.failed),
+  };
+  return verdict.tests.filter(
+    (test) => isFailure(test) || (test.status === 'skipped' && failed[test.group].has(test.id)),
+  );
 }

@@ -21,12 +21,18 @@ const EXACTLY = ['apply', '--cached', '--whitespace=nowarn'];
 /** Line endings must match even so. */
 const FIXING_WHITESPACE = ['-c', 'core.whitespace=cr-at-eol', 'apply', '--cached', '--whitespace=fix'];
 
+export interface ApplyOptions {
+  /** Paths whose changes are passed over. */
+  readonly without?: readonly string[];
+  readonly signal?: AbortSignal;
+}
+
 /**
  * Applies a patch as `git apply` does, to the index of a temporary repository. `base` holds the touched files
  * that exist. The result has every touched path, undefined where no file is left.
  */
-export function applyPatch(patch: Buffer, base: Files, signal?: AbortSignal): Promise<Changes> {
-  return applyWith(EXACTLY, patch, base, signal);
+export function applyPatch(patch: Buffer, base: Files, options: ApplyOptions = {}): Promise<Changes> {
+  return applyWith(EXACTLY, patch, base, options);
 }
 
 /**
@@ -36,12 +42,12 @@ export function applyPatch(patch: Buffer, base: Files, signal?: AbortSignal): Pr
 export async function applyLeniently(
   patch: Buffer,
   base: Files,
-  signal?: AbortSignal,
+  options: ApplyOptions = {},
 ): Promise<{ changes: Changes; isExact: boolean }> {
   try {
-    return { changes: await applyPatch(patch, base, signal), isExact: true };
+    return { changes: await applyPatch(patch, base, options), isExact: true };
   } catch (error) {
-    const changes = await applyWith(FIXING_WHITESPACE, patch, base, signal).catch(() => undefined);
+    const changes = await applyWith(FIXING_WHITESPACE, patch, base, options).catch(() => undefined);
     if (!changes) throw error;
     return { changes, isExact: false };
   }
@@ -51,10 +57,11 @@ async function applyWith(
   command: readonly string[],
   patch: Buffer,
   base: Files,
-  signal?: AbortSignal,
+  { without = [], signal }: ApplyOptions,
 ): Promise<Changes> {
   if (patch.toString('latin1').trim() === '') return new Map();
-  const paths = touchedPaths(patch);
+  const paths = touchedPaths(patch).filter((path) => !without.includes(path));
+  const exclusions = without.map((path) => `--exclude=${path.replace(/[\\*?[]/g, '\\$&')}`);
   const repository = { cwd: await mkdtemp(join(tmpdir(), 'benchside-apply-')), signal };
   try {
     await git(['init', '--quiet', '--template='], repository);
@@ -63,7 +70,10 @@ async function applyWith(
       [...base].filter(([path]) => touched.has(path)),
       repository,
     );
-    const { exitCode, stderr } = await tryGit([...LIKE_LINUX, ...command], { ...repository, stdin: patch });
+    const { exitCode, stderr } = await tryGit([...LIKE_LINUX, ...command, ...exclusions], {
+      ...repository,
+      stdin: patch,
+    });
     if (exitCode !== 0) throw rejection(stderr);
     return new Map([...paths.map((path) => [path, undefined] as const), ...(await staged(repository))]);
   } catch (error) {

@@ -4,13 +4,13 @@ import type { Attempt } from '../attempt/attempt';
 import { ContainerSide } from '../attempt/mirror/container-side';
 import { readManifest } from '../attempt/mirror/manifest';
 import { changesOn } from '../attempt/mirror/mirror';
+import { applyToBaseline } from '../attempt/patching';
 import type { Gold } from '../benchmarks/benchmark';
 import { benchmarkOf } from '../benchmarks/registry';
 import type { Changes } from '../model/file';
-import type { Job } from '../model/job';
+import { BenchError } from '../model/errors';
+import type { Job, Warning } from '../model/job';
 import type { Task } from '../model/task';
-import { applyLeniently } from '../patch/apply';
-import { touchedPaths } from '../patch/parse';
 import type { Engine } from '../sandbox/sandbox';
 
 export type RevealedGold =
@@ -32,24 +32,34 @@ export async function revealGold(
   const patch =
     gold.kind === 'patch'
       ? gold.patch
-      : await cached(attempt.file('gold.patch'), async () =>
-          effectOf(gold, task, attempt, await connect(), job),
+      : await cachedEffect(
+          attempt,
+          (job) => connect().then((engine) => effectOf(gold, task, attempt, engine, job)),
+          job,
         );
-  const { changes } = await applyLeniently(
-    patch,
-    await attempt.baseline.read(touchedPaths(patch)),
-    job.signal,
-  );
+  const { changes } = await applyToBaseline(attempt, patch, job);
   await attempt.recordReveal();
   return { kind: 'changes', changes };
 }
 
-async function cached(file: string, compute: () => Promise<Buffer>): Promise<Buffer> {
+/** What a script that failed has done is shown with its warning, but never kept, and never if it did nothing. */
+async function cachedEffect(attempt: Attempt, run: (job: Job) => Promise<Buffer>, job: Job): Promise<Buffer> {
+  const file = attempt.file('gold.patch');
   const known = await readFile(file).catch(() => undefined);
   if (known) return known;
-  const computed = await compute();
-  await writeFileAtomic(file, computed);
-  return computed;
+
+  let failure: Warning | undefined;
+  const patch = await run({
+    ...job,
+    warn: (warning) => (warning.code === 'solution-failed' ? (failure = warning) : job.warn(warning)),
+  });
+  if (!failure) await writeFileAtomic(file, patch);
+  else if (patch.length > 0) job.warn(failure);
+  else
+    throw new BenchError('solution-failed', failure.message, {
+      remedy: 'Read its output, and check that it has the network and the time that it needs.',
+    });
+  return patch;
 }
 
 /** Runs the solution in a scratch container, never the solver's, and returns what it changed. */

@@ -14,7 +14,9 @@ export interface ExecOptions extends ProcessOptions {
   /** Both limits kill the command and all it started. An abort rejects with `signal.reason`. */
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
-  /** Called as output arrives; the result holds it too. */
+  /** Leaves the output out of the result, for a command that may print without end. */
+  readonly discardsOutput?: boolean;
+  /** Called as output arrives. */
   readonly onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
 }
 

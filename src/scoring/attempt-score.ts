@@ -15,13 +15,20 @@ export async function scoreAttempt(
 ): Promise<PastScore> {
   const { attempt } = work;
   job.progress('Capturing the patch');
-  await work.sync(job);
-  const [task, { patch, changes, warnings }, goldRevealed] = await Promise.all([
-    attempt.task(),
-    captureSubmission(attempt),
-    attempt.isGoldRevealed(),
-  ]);
-  const scored = await scoreTask(engine, task, { kind: 'patch', patch, work: work.sandbox }, options, job);
+  const [task, goldRevealed] = await Promise.all([attempt.task(), attempt.isGoldRevealed()]);
+  const overrides = { ...attempt.record.overrides, ...options.overrides };
+  // A save made meanwhile must not reach the work container before a verifier has taken its copy.
+  const { submission, scoring } = await work.whileInStep(async () => {
+    const submission = await captureSubmission(attempt);
+    const candidate = { kind: 'patch', patch: submission.patch, work: work.sandbox } as const;
+    let onWorkRead = (): void => undefined;
+    const workRead = new Promise<void>((resolve) => (onWorkRead = resolve));
+    const scoring = scoreTask(engine, task, candidate, { ...options, overrides, onWorkRead }, job);
+    await Promise.race([workRead, scoring]);
+    return { submission, scoring };
+  }, job);
+  const { patch, changes, warnings } = submission;
+  const scored = await scoring;
   const score = { ...scored.score, warnings: [...warnings, ...scored.score.warnings], goldRevealed };
 
   // A file that ran just as the attempt has it is shown from the workspace, where it can be edited.

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { Candidate } from '../benchmarks/benchmark';
+import type { Candidate, Verified } from '../benchmarks/benchmark';
 import { benchmarkOf } from '../benchmarks/registry';
+import { messageOf } from '../model/errors';
 import type { Job } from '../model/job';
-import type { Log, Score } from '../model/score';
+import type { Log, Score, Verdict } from '../model/score';
 import type { Environment, Overrides, Task } from '../model/task';
 import { diagnose } from '../reports/diagnose';
 import type { Engine, Sandbox } from '../sandbox/sandbox';
@@ -11,6 +12,8 @@ import { sourceTree } from './source-tree';
 export interface ScoreOptions {
   readonly suite?: string;
   readonly overrides?: Overrides;
+  /** Called once the candidate's work container is free to change. */
+  readonly onWorkRead?: () => void;
 }
 
 export interface Scored {
@@ -29,7 +32,7 @@ export async function scoreTask(
   engine: Engine,
   task: Task,
   candidate: Candidate,
-  { suite, overrides }: ScoreOptions,
+  { suite, overrides, onWorkRead }: ScoreOptions,
   job: Job,
 ): Promise<Scored> {
   const started = new Date();
@@ -37,30 +40,52 @@ export async function scoreTask(
   const start = async (environment: Environment, snapshotOf?: Sandbox): Promise<Sandbox> => {
     // The user and the network are part of the official procedure; only the resources bend.
     const resources = { cpus: overrides?.cpus, memoryMb: overrides?.memoryMb, gpus: overrides?.gpus };
+    if (!snapshotOf) onWorkRead?.();
     const sandbox = await engine.start(environment, { overrides: resources, snapshotOf }, job);
     sandboxes.push(sandbox);
+    onWorkRead?.();
     return sandbox;
   };
 
   await engine.reap();
   try {
-    const { verdict, logs, site } = await benchmarkOf(task).verify(task, candidate, { job, suite, start });
-    job.progress('Reading the results');
-    const { tests, sources } = site
-      ? await diagnose(verdict.tests, logs, sourceTree(site.sandbox, site.root, job.signal))
-      : { tests: verdict.tests, sources: new Map<string, string>() };
+    const verified = await benchmarkOf(task).verify(task, candidate, { job, suite, start });
+    const { verdict, sources } = await diagnosed(verified, job);
     const score: Score = {
       task: task.id,
       ...verdict,
-      tests,
       patchSha256: candidate.kind === 'patch' ? patchDigest(candidate.patch) : undefined,
       imageId: sandboxes.at(-1)?.imageId,
       startedAt: started.toISOString(),
       durationMs: Date.now() - started.getTime(),
     };
-    return { score, logs, sources };
+    return { score, logs: verified.logs, sources };
   } finally {
     // A dead engine cannot remove them now, and must not hide the first error; it drops them when it restarts.
     await Promise.allSettled(sandboxes.map((sandbox) => sandbox.remove()));
+  }
+}
+
+/** Adds messages and lines to a verdict, which stands even if that fails. */
+async function diagnosed(
+  { verdict, logs, site }: Verified,
+  job: Job,
+): Promise<{ verdict: Verdict; sources: ReadonlyMap<string, string> }> {
+  if (!site) return { verdict, sources: new Map() };
+  job.progress('Reading the results');
+  try {
+    const { tests, sources } = await diagnose(
+      verdict.tests,
+      logs,
+      sourceTree(site.sandbox, site.root, job.signal),
+    );
+    return { verdict: { ...verdict, tests }, sources };
+  } catch (error) {
+    job.signal.throwIfAborted();
+    const warning = {
+      code: 'no-details',
+      message: `The tests' messages and lines could not be read. ${messageOf(error)}`,
+    };
+    return { verdict: { ...verdict, warnings: [...verdict.warnings, warning] }, sources: new Map() };
   }
 }

@@ -31,18 +31,20 @@ describe('the store', () => {
     assert.deepEqual([attempts.map(({ id }) => id), warnings], [['good'], ['damaged-attempt']]);
   });
 
-  it('finds an attempt by id or by any path in its workspace', async () => {
+  it('finds an attempt by id or by its folder, but never by a path inside that', async () => {
     const store = await Store.open(
       tempFolder({ 'attempts/one/attempt.json': record('t'), 'workspaces/one/repo/src/a.py': '' }),
     );
-    for (const reference of [
-      'one',
-      join(store.home, 'workspaces/one/repo'),
-      join(store.home, 'workspaces/one/repo/src/a.py'),
-    ]) {
+    for (const reference of ['one', join(store.home, 'workspaces/one/repo')]) {
       assert.equal((await store.require(reference)).id, 'one');
     }
-    await assert.rejects(store.require('../attempts/one'), { code: 'unknown-attempt' });
+    for (const reference of [
+      '../attempts/one',
+      join(store.home, 'workspaces/one/repo/src'),
+      join(store.home, 'workspaces/one/repo/typo'),
+    ]) {
+      await assert.rejects(store.require(reference), { code: 'unknown-attempt' });
+    }
   });
 
   it('makes readable ids that are safe as folder names', async () => {

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sampleFolder } from '../../src/datasets/sample';
 import { commandLine } from '../support/command';
-import { tempFolder } from '../support/folders';
+import { tempFolder, writeTree } from '../support/folders';
 
 describe('the command, with no engine', () => {
   const socket = join(tempFolder(), 'absent.sock');
-  const { run, json } = commandLine({ DOCKER_HOST: `unix://${socket}` });
+  const { home, run, json } = commandLine({ DOCKER_HOST: `unix://${socket}` });
 
   it('lists tasks, and what it rejected', async () => {
     const { status, tasks, rejected } = await json(['tasks', 'sample']);
@@ -23,6 +24,13 @@ describe('the command, with no engine', () => {
     assert.match(stderr, /Start/);
     assert.doesNotMatch(stderr, /^\s+at /m);
     assert.deepEqual((await json(['attempts'])).attempts, []);
+  });
+
+  it('deletes a damaged attempt, and says that its container is left', async () => {
+    writeTree(home, { 'attempts/bad/attempt.json': '{' });
+    const { status, stderr } = await run(['delete', 'bad']);
+    assert.deepEqual([status, existsSync(join(home, 'attempts/bad'))], [0, false]);
+    assert.match(stderr, /benchside clean/);
   });
 
   it('says which check fails', async () => {

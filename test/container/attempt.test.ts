@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { clean, deleteAttempt, resetAttempt } from '../../src/attempt/lifecycle';
 import { captureSubmission } from '../../src/attempt/submission';
 import { sampleFolder } from '../../src/datasets/sample';
@@ -11,7 +12,7 @@ import { isCurrent, scoreHistory } from '../../src/scoring/history';
 import { BASE_IMAGE, dockerAt } from '../rig/images';
 import { attemptOpener, plainTask, REPOSITORY } from '../support/attempts';
 import { containersOf } from '../support/command';
-import { writeTree } from '../support/folders';
+import { tempFolder, writeTree } from '../support/folders';
 import { sh } from '../support/sandbox';
 
 describe('an attempt', () => {
@@ -67,9 +68,10 @@ describe('an attempt', () => {
     const bench = await open();
     await bench.sh('echo "A = 2" >src/a.py');
     rmSync(bench.attempt.paths.workspace, { recursive: true });
+    bench.write({ 'open-tab.py': 'saved afterwards' });
     await assert.rejects(bench.work.sync(bench.job), { code: 'mirror-missing' });
     await bench.reopen();
-    assert.deepEqual(await bench.submitted(), ['src/a.py']);
+    assert.deepEqual(await bench.submitted(), ['open-tab.py', 'src/a.py']);
     assert.equal(bench.text('src/a.py'), 'A = 2\n');
     assert.ok(existsSync(bench.attempt.paths.workspaceFile));
   });
@@ -106,6 +108,7 @@ describe('an attempt', () => {
     const bench = await open();
     await score(bench);
     await sh(bench.work.sandbox, 'echo unsynced >new.py; touch /installed');
+    bench.write({ '.gitignore': 'hidden\n', hidden: '' });
     const discarded = await resetAttempt(bench.engine, bench.attempt, bench.job);
     await bench.reopen();
     assert.deepEqual(await bench.submitted(), []);
@@ -114,10 +117,75 @@ describe('an attempt', () => {
     assert.equal((await scoreHistory(bench.attempt)).length, 1);
   });
 
+  it("keeps the container's changes on a reset, even when the mirror is gone", async () => {
+    const bench = await open();
+    await bench.sh('echo only-here >new.py');
+    rmSync(bench.attempt.folder, { recursive: true });
+    assert.match(
+      readFileSync(await resetAttempt(bench.engine, bench.attempt, bench.job), 'utf8'),
+      /\+only-here/,
+    );
+  });
+
+  it('takes no change of its image for an edit', async () => {
+    const bench = await open();
+    appendFileSync(
+      join(bench.attempt.paths.taskCopies, 'plain/environment/Dockerfile'),
+      'RUN echo moved >src/a.py\n',
+    );
+    await bench.work.sandbox.remove();
+    await bench.reopen();
+    assert.deepEqual([await bench.submitted(), await bench.sh('cat src/a.py')], [[], 'A = 1\n']);
+    assert.ok(bench.warnings.some(({ code }) => code === 'image-changed'));
+  });
+
+  it('scores the files as they were captured, whatever is saved meanwhile', async () => {
+    const bench = await open();
+    let saving;
+    const save = () => {
+      bench.write({ 'src/a.py': 'A = 2\n' });
+      return bench.work.sync(bench.job);
+    };
+    const start = async (...args) => {
+      await Promise.race([(saving ??= save()), delay(1500)]);
+      return bench.engine.start(...args);
+    };
+    const { score } = await scoreAttempt(
+      { start, reap: () => bench.engine.reap() },
+      bench.work,
+      {},
+      bench.job,
+    );
+    await saving;
+    assert.deepEqual([score.resolved, await bench.sh('cat src/a.py')], [false, 'A = 2\n']);
+  });
+
+  it("opens through a link to the task's folder, with a patch that also changes what is not mirrored", async () => {
+    const link = join(tempFolder(), 'link');
+    symlinkSync(plainTask({ dockerfile: `${REPOSITORY}RUN mkdir .vscode && echo old >.vscode/x\n` }), link);
+    const change = (path, from, to) => `--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-${from}\n+${to}\n`;
+    const bench = await open(link, {
+      patch: Buffer.from(change('.vscode/x', 'old', 'new') + change('src/a.py', 'A = 1', 'A = 2')),
+    });
+    assert.match(bench.warnings[0].message, /\.vscode\/x are left out/);
+    assert.equal((await score(bench)).score.resolved, true);
+  });
+
+  it('does not take a reference solution that failed for gold', async () => {
+    const folder = plainTask();
+    writeTree(folder, { 'solution/solve.sh': '#!/bin/sh\nexit 3\n' });
+    const bench = await open(folder);
+    await assert.rejects(
+      revealGold(bench.attempt, async () => bench.engine, bench.job),
+      { code: 'solution-failed', message: /status 3/ },
+    );
+    assert.ok(!existsSync(bench.attempt.file('gold.patch')));
+  });
+
   it('can be opened twice at once, and deleted without harm to the other', async () => {
     const folder = plainTask();
     const [one, two] = await Promise.all([open(folder), open(folder)]);
-    await deleteAttempt(Promise.resolve(one.engine), one.attempt, one.job);
+    await deleteAttempt(one.store, Promise.resolve(one.engine), one.attempt.id, one.job);
     assert.equal(await one.engine.resume(one.work.sandbox.id), undefined);
     assert.ok(!existsSync(one.attempt.paths.workspace) && !existsSync(one.attempt.paths.records));
     assert.equal(await two.sh('cat src/a.py'), 'A = 1\n');

@@ -29,6 +29,15 @@ describe('the command', () => {
     assert.deepEqual(result, { status: 7, stdout: 'in /workspace/pantry\n', stderr: '--json\n' });
   });
 
+  it('stops a command whose reader has left', async () => {
+    const onOutput = (_, child) => child.stdout.destroy();
+    const { status } = await run(
+      ['exec', attempt, '--', 'sh', '-c', 'echo begun >&2; while echo y; do sleep 0.1; done'],
+      { onOutput },
+    );
+    assert.equal(status, 141);
+  });
+
   it('scores the flawed patch as unresolved, with the cause of each failure, and leaves only the work container', async () => {
     const { status, outcome, failToPass, passToPass, tests } = await json(['score', attempt]);
     assert.deepEqual([status, outcome, passToPass.failed], [1, 'unresolved', []]);

@@ -73,7 +73,7 @@ describe('A Harbor task on an engine', () => {
     assert.equal(await sh(work, 'ls /logs/artifacts'), '');
   });
 
-  it("builds a verifier's own image, and reads artifacts straight from the work container", async () => {
+  it("builds a verifier's own image, and gives it the work container's artifacts", async () => {
     const { work } = await open(VARIANTS.verifierImage);
     await sh(work, 'echo 42 >/logs/artifacts/answer');
     assert.equal((await score(VARIANTS.verifierImage, { ...patchOf(''), work })).outcome, 'resolved');

@@ -154,6 +154,15 @@ describe("a window on the sample's flawed patch", () => {
     await eventually(() => assert.equal(badge('pantry/ranges.py'), '✓'));
   });
 
+  it("has gold's side of a file that is first edited after the reveal", async () => {
+    await inContainer('echo "# note" >>pantry/recipe.py');
+    await eventually(() => badge('pantry/recipe.py') === '+');
+    const gold = await vscode.workspace.openTextDocument(
+      window.coverage.goldDocuments.uriOf('pantry/recipe.py'),
+    );
+    assert.equal(`${gold.getText()}# note\n`, await inContainer('cat pantry/recipe.py'));
+  });
+
   it('survives the loss of its container, and resolves once the miss is fixed in another way', async () => {
     await (await window.session.connection.connect()).work.sandbox.remove();
     const gold = await vscode.workspace.openTextDocument(

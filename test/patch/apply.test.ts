@@ -130,7 +130,7 @@ describe('applyPatch', () => {
 
   it('rejects with the reason for which it was cancelled', async () => {
     const reason = new Error('Stop.');
-    await assert.rejects(applyPatch(EDIT, tree({ x: 'a\n' }), AbortSignal.abort(reason)), reason);
+    await assert.rejects(applyPatch(EDIT, tree({ x: 'a\n' }), { signal: AbortSignal.abort(reason) }), reason);
   });
 });
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { mkdir, stat } from 'node:fs/promises';
-import { dirname, posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname, join, posix } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { BenchError } from '../../model/errors';
 import type { Changes } from '../../model/file';
@@ -16,10 +17,14 @@ import { type Agreement, knownVersion } from './sync';
 export function mirrorSide(attempt: Attempt, agreements?: ReadonlyMap<string, Agreement>): HostSide {
   return new HostSide(attempt.folder, {
     list: async () => {
-      if (await mirrorExists(attempt)) return attempt.baseline.list(attempt.folder);
-      throw new BenchError('mirror-missing', `The workspace folder ${attempt.folder} is gone.`, {
-        remedy: `Resume the attempt, or run \`benchside exec ${attempt.id} -- true\`, to restore it from its container.`,
-      });
+      if (isMirrorWhole(attempt)) return attempt.baseline.list(attempt.folder);
+      throw new BenchError(
+        'mirror-missing',
+        `The workspace folder ${attempt.folder} has been deleted, in whole or in part.`,
+        {
+          remedy: `Resume the attempt, or run \`benchside exec ${attempt.id} -- true\`, to restore it from its container.`,
+        },
+      );
     },
     isExecutable: (path) => agreements?.get(path)?.version.startsWith(GIT_MODES.executable) ?? false,
     beforeOverwrite: async (path, { content }) =>
@@ -27,8 +32,17 @@ export function mirrorSide(attempt: Attempt, agreements?: ReadonlyMap<string, Ag
   });
 }
 
-export async function mirrorExists(attempt: Attempt): Promise<boolean> {
-  return (await stat(attempt.folder).catch(() => undefined))?.isDirectory() ?? false;
+/** An editor that saves an open file makes a deleted folder again, which must not pass for a mass deletion. */
+export function isMirrorWhole(attempt: Attempt): boolean {
+  return existsSync(markerOf(attempt));
+}
+
+export function markMirrorWhole(attempt: Attempt): Promise<void> {
+  return writeFileAtomic(markerOf(attempt), '');
+}
+
+function markerOf({ folder }: Attempt): string {
+  return join(folder, '.git', 'benchside-mirror');
 }
 
 /** Saves bytes that are about to leave the mirror or the container. Equal keys share a file. Returns its path. */
@@ -88,13 +102,4 @@ export async function overwriteMirror(attempt: Attempt, changes: Changes): Promi
   return new Map(
     [...refusals].map(([path, why]) => [path, why === 'raced' ? 'it changed meanwhile' : why.reason]),
   );
-}
-
-/** Puts the mirror back to the baseline, making the folder if it is gone. Ignored files stay. */
-export async function revertMirror(attempt: Attempt): Promise<void> {
-  await mkdir(attempt.folder, { recursive: true });
-  const paths = [...(await mirrorChanges(attempt)).keys()];
-  const originals = await attempt.baseline.read(paths);
-  await overwriteMirror(attempt, new Map(paths.map((path) => [path, originals.get(path)])));
-  await attempt.baseline.cloneInto(attempt.folder);
 }

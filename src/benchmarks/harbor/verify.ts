@@ -79,9 +79,6 @@ async function solve(spec: HarborSpec, candidate: Candidate, run: Verification):
   }
 
   const { work, patch } = candidate;
-  // Artifacts can be read from the work container itself; whatever runs code needs a copy of it.
-  if (work && separateVerifier && config.verifier.collect.length === 0)
-    return { sandbox: work, warnings: [] };
   const sandbox = await start({ ...solving, network }, work);
   if (!work) {
     job.progress('Applying the patch');

@@ -36,7 +36,7 @@ export async function patchWorktree(worktree: Worktree, patch: Buffer): Promise<
   const paths = touchedPaths(patch).map((path) => posix.join(root, posix.resolve('/', path)));
   const found = await readFiles(sandbox, paths, signal);
   const base = new Map([...found].map(([path, entry]) => [posix.relative(root, path), entry]));
-  await placeFiles(worktree, await applyPatch(patch, base, signal));
+  await placeFiles(worktree, await applyPatch(patch, base, { signal }));
 }
 
 async function placeFiles(

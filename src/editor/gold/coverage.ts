@@ -103,7 +103,6 @@ export class Coverage extends Disposer {
     await this.state.update(HIDDEN_KEY, undefined);
     await this.session.capture();
     await this.refresh();
-    this.goldDocuments.set(new Map(this.files.map(({ path, gold }) => [path, gold ?? ''])));
   }
 
   private async hide(): Promise<void> {
@@ -115,6 +114,7 @@ export class Coverage extends Disposer {
   private readonly refresh = coalesce(async () => {
     const { gold } = this;
     this.view = gold && (await reviewAttempt(this.session.attempt, gold, this.liveChanges(), this.files));
+    this.goldDocuments.set(new Map(this.files.map((file) => [file.path, file.gold ?? ''])));
     await vscode.commands.executeCommand('setContext', 'benchside.gold', this.view?.kind);
     this.changed.fire();
   }, 250);

@@ -69,7 +69,7 @@ async function compareAll(coverage: Coverage): Promise<void> {
     return void vscode.window.showInformationMessage('The attempt is the same as gold.');
   const resources = differing.map((file) => [coverage.session.uriOf(file.path), ...sidesOf(coverage, file)]);
   await vscode.commands.executeCommand('workbench.action.focusFirstEditorGroup');
-  await vscode.commands.executeCommand('vscode.changes', 'Gold ↔ Attempt', resources);
+  await vscode.commands.executeCommand('vscode.changes', 'Gold (−) ↔ Attempt (+)', resources);
 }
 
 async function compareFile(coverage: Coverage, uri: vscode.Uri | undefined, line?: number): Promise<void> {

@@ -51,7 +51,7 @@ export class Scores extends Disposer {
     this.setScoring(true);
     try {
       await this.session.save();
-      const { engine, work } = await this.session.connection.connect();
+      const { engine, work } = await this.session.connection.connect(job.signal);
       const isLolBench = this.session.task.benchmark === 'lolbench';
       const past = await scoreAttempt(
         engine,

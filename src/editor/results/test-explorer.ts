@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { explain } from '../../model/errors';
-import { isFailure, type Score, verdictLabel } from '../../model/score';
+import { failuresOf, type Score, verdictLabel } from '../../model/score';
 import type { PastScore } from '../../scoring/history';
 import { Disposer } from '../disposer';
 import type { Session } from '../session';
@@ -78,21 +78,12 @@ export class TestExplorer extends Disposer {
 
   private report(run: vscode.TestRun, score: Score): void {
     const locate = this.scores.locate.bind(this.scores);
-    for (const [test, item] of plantTests(this.controller, score.tests, locate)) {
-      switch (test.status) {
-        case 'passed':
-          run.passed(item, test.durationMs);
-          break;
-        case 'skipped':
-          run.skipped(item);
-          break;
-        case 'failed':
-          run.failed(item, toTestMessage(test, locate), test.durationMs);
-          break;
-        case 'error':
-        case 'missing':
-          run.errored(item, toTestMessage(test, locate), test.durationMs);
-      }
+    const failures = new Set(failuresOf(score));
+    for (const [test, item] of plantTests(this.controller, score, locate)) {
+      if (test.status === 'passed') run.passed(item, test.durationMs);
+      else if (!failures.has(test)) run.skipped(item);
+      else if (test.status === 'failed') run.failed(item, toTestMessage(test, locate), test.durationMs);
+      else run.errored(item, toTestMessage(test, locate), test.durationMs);
     }
     const lines = [
       '',
@@ -122,7 +113,7 @@ export class TestExplorer extends Disposer {
   }
 
   private async showFailure(): Promise<void> {
-    const places = (this.scores.shown?.score.tests ?? []).filter(isFailure).map(failingLine);
+    const places = (this.scores.shown ? failuresOf(this.scores.shown.score) : []).map(failingLine);
     const location = places.map((place) => place && this.scores.locate(place)).find(Boolean);
     await vscode.commands.executeCommand('workbench.view.testing.focus');
     if (!location) return void (await vscode.commands.executeCommand('testing.showMostRecentOutput'));

@@ -3,16 +3,21 @@ import type { SourceLine, TestResult } from '../../model/score';
 
 export type Locate = (place: SourceLine) => vscode.Location | undefined;
 
+const UNEXPLAINED: Partial<Record<TestResult['status'], string>> = {
+  missing: 'The runner never reported this test.',
+  skipped: 'Skipped, which this benchmark counts as not passed.',
+};
+
 /** The line of the test's own file on which it failed, or failing that, where it is defined. */
 export function failingLine({ stack = [], location }: TestResult): SourceLine | undefined {
   return stack.find(({ path }) => path === location?.path) ?? location ?? stack[0];
 }
 
 export function toTestMessage(test: TestResult, locate: Locate): vscode.TestMessage {
-  const unexplained =
-    test.status === 'missing' ? 'The runner never reported this test.' : 'The runner gave no reason.';
   // Given as a string, it is shown as text and never as Markdown.
-  const message = new vscode.TestMessage(test.message ?? unexplained);
+  const message = new vscode.TestMessage(
+    test.message ?? UNEXPLAINED[test.status] ?? 'The runner gave no reason.',
+  );
   const line = failingLine(test);
   message.location = line && locate(line);
   message.expectedOutput = test.expected;

@@ -1,10 +1,13 @@
 import type * as vscode from 'vscode';
-import type { TestGroup, TestResult } from '../../model/score';
+import { fractionLabel, type TestResult, type Verdict } from '../../model/score';
 import { testPath } from '../../reports/test-id';
 import { iconless } from '../text';
 import type { Locate } from './test-message';
 
-const GROUPS: Record<TestGroup, string> = { failToPass: 'Fail to pass', passToPass: 'Pass to pass' };
+const GROUPS = [
+  ['failToPass', 'Fail to pass'],
+  ['passToPass', 'Pass to pass'],
+] as const;
 
 interface Branch {
   readonly tests: TestResult[];
@@ -14,7 +17,7 @@ interface Branch {
 /** Replaces the controller's items with group, file, class and test. Returns each result's item. */
 export function plantTests(
   controller: vscode.TestController,
-  tests: readonly TestResult[],
+  verdict: Verdict,
   locate: Locate,
 ): Map<TestResult, vscode.TestItem> {
   const items = new Map<TestResult, vscode.TestItem>();
@@ -32,12 +35,12 @@ export function plantTests(
     return item;
   };
 
-  const groups = Object.entries(GROUPS).flatMap(([group, label], index) => {
-    const members = tests.filter((test) => test.group === group);
-    if (members.length === 0 && index > 0) return [];
+  const groups = GROUPS.flatMap(([group, label], index) => {
+    const members = verdict.tests.filter((test) => test.group === group);
+    if (members.length === 0) return [];
     const item = controller.createTestItem(group, label);
     item.sortText = String(index);
-    item.description = members.length > 0 ? passedLabel(members) : undefined;
+    item.description = fractionLabel(verdict[group]);
     item.children.replace([...grow(members).children].map(([name, branch]) => toItem(name, branch, 1)));
     return [item];
   });
@@ -57,10 +60,4 @@ function grow(tests: readonly TestResult[]): Branch {
     }
   }
   return root;
-}
-
-function passedLabel(tests: readonly TestResult[]): string {
-  const count = (status: string): number => tests.filter((test) => test.status === status).length;
-  const skipped = count('skipped');
-  return `${count('passed')}/${tests.length - skipped}${skipped > 0 ? `, ${skipped} skipped` : ''}`;
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isFailure, type Score, verdictLabel } from '../../model/score';
+import { failuresOf, type Score, verdictLabel } from '../../model/score';
 import type { Coverage } from '../gold/coverage';
 import { revealsGoldAfterScore } from '../settings';
 import { unlinked } from '../text';
@@ -11,7 +11,7 @@ export async function announceVerdict(score: Score, coverage: Coverage): Promise
   if (reveals) void vscode.commands.executeCommand('benchside.revealGold');
 
   const actions = new Map<string, string>();
-  if (score.tests.some(isFailure)) actions.set('Show Failure', 'benchside.showFailure');
+  if (failuresOf(score).length > 0) actions.set('Show Failure', 'benchside.showFailure');
   if (canReveal && !reveals) actions.set('Reveal Gold', 'benchside.revealGold');
   if (score.warnings.length > 1) actions.set('Show Warnings', 'benchside.showTask');
 

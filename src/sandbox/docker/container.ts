@@ -91,7 +91,8 @@ function settings({ info }: Connection, blueprint: Blueprint, extras: Extras): D
 export async function takeSnapshot(source: Docker.Container, name: string): Promise<Image> {
   // Podman 4 takes just one label, as a change, and insists on a body that it then ignores.
   const changes = `LABEL ${LABEL.owner}="${thisProcess()}"`;
-  const query = { container: source.id, repo: SNAPSHOT_REPOSITORY, tag: name, changes };
+  // Pausing a container just as a command starts in it can freeze it for good.
+  const query = { container: source.id, repo: SNAPSHOT_REPOSITORY, tag: name, changes, pause: false };
   await source.commit({ _query: query, _body: { Labels: {} } });
   return { name: snapshotName(name) };
 }

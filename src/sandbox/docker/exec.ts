@@ -36,7 +36,7 @@ export async function exec(
 ): Promise<ExecResult> {
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   const ending = await execInto(container, argv, options, ({ stream, data }) => {
-    output[stream].push(data);
+    if (!options.discardsOutput) output[stream].push(data);
     options.onOutput?.(data, stream);
   });
   return { ...ending, stdout: Buffer.concat(output.stdout), stderr: Buffer.concat(output.stderr) };

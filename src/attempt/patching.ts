@@ -1,0 +1,23 @@
+import type { Changes } from '../model/file';
+import type { Job } from '../model/job';
+import { applyLeniently } from '../patch/apply';
+import { touchedPaths } from '../patch/parse';
+import type { Attempt } from './attempt';
+import { readManifest } from './mirror/manifest';
+
+/** What a patch does to the baseline. Its changes to files that only the container has are left out, with a warning. */
+export async function applyToBaseline(
+  attempt: Attempt,
+  patch: Buffer,
+  job: Job,
+): Promise<{ changes: Changes; isExact: boolean }> {
+  const [baseline, manifest] = await Promise.all([attempt.baseline.versions(), readManifest(attempt)]);
+  const paths = touchedPaths(patch);
+  const unmirrored = new Set([...(manifest?.skipped?.keys() ?? []), ...(manifest?.unsubmitted ?? [])]);
+  const without = paths.filter((path) => unmirrored.has(path) && !baseline.has(path));
+  if (without.length > 0) {
+    const message = `The patch's changes to ${without.join(', ')} are left out, since the workspace does not mirror them.`;
+    job.warn({ code: 'not-mirrored', message });
+  }
+  return applyLeniently(patch, await attempt.baseline.read(paths), { without, signal: job.signal });
+}
