@@ -7,7 +7,7 @@ import { findDesktopApplication } from '../test/rig/desktop';
 import { ensureBrowser } from '../test/rig/editor';
 import { runEditorSuite } from '../test/rig/editor-suite';
 import type { PrivateEngine } from '../test/rig/engine';
-import { ensureBaseImage, ensureSampleBase } from '../test/rig/images';
+import { ensureBaseImage, ensureBusyboxImage, ensureSampleBase } from '../test/rig/images';
 import { askToSetUp, ensurePrograms, isDebianLike } from '../test/rig/machine';
 import { provideEngine } from './engine';
 import { ensureLinters, filesIn, lint } from './lint';
@@ -35,7 +35,7 @@ export const stopPrivateEngine = () => privateEngine?.stop();
 
 const engine = once(async () => {
   privateEngine = await provideEngine();
-  await ensureBaseImage();
+  await Promise.all([ensureBaseImage(), ensureBusyboxImage()]);
   await ensureSampleBase();
 });
 
@@ -91,6 +91,8 @@ function mochaStage(name: string, prepare?: () => Promise<unknown>): Stage {
           '--forbid-only',
           '--forbid-pending',
           '--exit',
+          // These tests mostly wait for the engine.
+          ...(name === 'container' ? ['--parallel', '--jobs', '3'] : []),
         ];
         const env = { BENCHSIDE_TEST_RESULT: resultFile };
         const status = await node(['node_modules/mocha/bin/mocha.js', ...options, ...files], env);

@@ -18,7 +18,7 @@ export function summary(state: PageState, send: Send): HTMLElement {
   return element(
     'header',
     {},
-    element('h1', {}, state.title),
+    element('h1', {}, ...state.title.split(/(?<=\.|__)/).flatMap((part) => [part, element('wbr', {})])),
     element('p', { className: 'muted' }, state.facts.join(' · ')),
     element(
       'div',

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTask } from '../benchmarks/registry';
 import { BenchError } from '../model/errors';
+import type { Warning } from '../model/job';
 import type { Overrides, Row, Task } from '../model/task';
 import { Baseline } from './baseline';
 import { readJson, writeJson } from './json-file';
@@ -21,6 +22,8 @@ export interface AttemptRecord {
   readonly submitsBinaries: boolean;
   /** Those it was opened with. They hold for its later containers too, unless new ones are given. */
   readonly overrides?: Overrides;
+  /** Those given while it was opened, for the window that first shows it. */
+  readonly warnings: readonly Warning[];
 }
 
 export interface AttemptPaths {

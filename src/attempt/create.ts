@@ -1,7 +1,7 @@
 import { cp, mkdir, realpath } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
 import type { Changes } from '../model/file';
-import type { Job } from '../model/job';
+import type { Job, Warning } from '../model/job';
 import type { Overrides, Task, TaskOrigin } from '../model/task';
 import type { Engine } from '../sandbox/sandbox';
 import { Attempt, type AttemptRecord, attemptPaths } from './attempt';
@@ -32,8 +32,14 @@ export async function createAttempt(
   engine: Engine,
   task: Task,
   { overrides, patch }: OpenOptions,
-  job: Job,
+  caller: Job,
 ): Promise<WorkContainer> {
+  const warnings: Warning[] = [];
+  const warn = (warning: Warning): void => {
+    warnings.push(warning);
+    caller.warn(warning);
+  };
+  const job = { ...caller, warn };
   const id = await store.claimId(task.id);
   const paths = attemptPaths(store.home, id);
   const create = async (): Promise<WorkContainer> => {
@@ -48,6 +54,7 @@ export async function createAttempt(
       mirrorName: mirrorName(task, root),
       submitsBinaries,
       overrides,
+      warnings,
     });
     job.progress('Copying the repository');
     await seed(attempt, provisioned, job);

@@ -10,6 +10,7 @@ const IDLE_MS = 30_000;
 export class SyncLoop {
   private timer?: NodeJS.Timeout;
   private quietSince = Date.now();
+  private lastCostMs = 0;
   private stopped = false;
 
   /** `sync` says whether anything changed, and reports its own failures. */
@@ -28,7 +29,9 @@ export class SyncLoop {
   readonly now = coalesce(async () => {
     if (this.stopped) return;
     clearTimeout(this.timer);
+    const startedAt = Date.now();
     if (await this.sync().catch(() => false)) this.quietSince = Date.now();
+    this.lastCostMs = Date.now() - startedAt;
     this.schedule();
   });
 
@@ -45,6 +48,8 @@ export class SyncLoop {
 
   private schedule(): void {
     clearTimeout(this.timer);
-    if (!this.stopped) this.timer = setTimeout(() => void this.now(), this.intervalMs());
+    // In a very large repository, polling must not take up the machine.
+    const delayMs = Math.max(this.intervalMs(), Math.min(IDLE_MS, 3 * this.lastCostMs));
+    if (!this.stopped) this.timer = setTimeout(() => void this.now(), delayMs);
   }
 }

@@ -62,6 +62,7 @@ export class AttemptWindow extends Disposer {
     const { workspaceState, globalState, extension } = this.context;
     if (workspaceState.get(GREETED_KEY)) return;
     await workspaceState.update(GREETED_KEY, true);
+    for (const warning of this.session.attempt.record.warnings) this.session.feedback.warn(warning);
     if (globalState.get(WALKTHROUGH_KEY) === this.session.attempt.id) {
       const step = { category: `${extension.id}#sample`, step: 'score' };
       await vscode.commands.executeCommand('workbench.action.openWalkthrough', step, false);

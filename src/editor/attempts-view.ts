@@ -6,7 +6,7 @@ import { countsLabel, outcomeLabel, type Score, verdictLabel } from '../model/sc
 import { latestScore, type PastScore, scoreHistory } from '../scoring/history';
 import { Disposer } from './disposer';
 import type { Feedback } from './feedback';
-import { iconless, timeLabel } from './text';
+import { timeLabel } from './text';
 
 export interface AttemptNode {
   readonly attempt: Attempt;
@@ -64,18 +64,13 @@ export class AttemptsView extends Disposer implements vscode.TreeDataProvider<At
       };
     }
     const latest = await latestScore(attempt).catch(() => undefined);
-    const label = iconless(attempt.record.task);
     const verdict = latest ? verdictLabel(latest.score) : 'Not scored';
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     return {
       id: `${attempt.id}${latest ? '' : ' unscored'}`,
-      label,
+      label: attempt.id,
       description: isCurrent ? 'this window' : verdict,
-      tooltip: [
-        attempt.record.task,
-        verdict,
-        `${attempt.id}, started ${timeLabel(attempt.record.createdAt)}`,
-      ].join('\n'),
+      tooltip: [attempt.record.task, verdict, `Started ${timeLabel(attempt.record.createdAt)}`].join('\n'),
       iconPath: iconOf(latest?.score),
       contextValue: isCurrent ? 'currentAttempt' : 'attempt',
       collapsibleState: latest ? (isCurrent ? Expanded : Collapsed) : None,

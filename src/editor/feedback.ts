@@ -77,7 +77,8 @@ export class Feedback implements vscode.Disposable {
     // What is true of the task on this machine would otherwise come up with every container.
     if (this.warned.has(message) && code !== 'container-rebuilt') return;
     this.warned.add(message);
-    void vscode.window.showWarningMessage(unlinked(message));
+    // Without a button, the editor shows only the first line.
+    void vscode.window.showWarningMessage(unlinked(message), 'OK');
   }
 
   fail(error: unknown): void {

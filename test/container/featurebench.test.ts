@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { featureBench } from '../../src/benchmarks/featurebench/benchmark';
 import { quietJob } from '../../src/model/job';
 import { scoreTask } from '../../src/scoring/score';
+import { debugPatch } from '../support/command';
+import { tempFolder } from '../support/folders';
 import { sh, testEngine } from '../support/sandbox';
 import { HIDDEN_TEST, packagingPatches, packagingTask } from '../tasks/packaging';
 
@@ -21,6 +24,25 @@ describe('FeatureBench on the source of packaging', () => {
     const candidate = patch ? { kind: 'patch', patch } : { kind: 'gold' };
     return scoreTask(engine, featureBench.readRow(row), candidate, {}, quietJob(job));
   }
+
+  const datasetOf = (row) => join(tempFolder({ 'rows.jsonl': JSON.stringify(row) }), 'rows.jsonl');
+
+  it('opens with a partial patch, and shows its failures in the functions that it missed', async () => {
+    const { score, missed } = await debugPatch(datasetOf(rows[1]), patches.partial);
+    const causes = score.tests.filter(({ status }) => status === 'failed').map(({ stack }) => stack[0].name);
+    assert.deepEqual(missed, ['canonicalize_license_expression', '_parse_keywords']);
+    assert.deepEqual(new Set(causes), new Set(missed));
+  });
+
+  it('opens Level 2, which has no gold, and shows where its interfaces are defined', async () => {
+    const { score, review } = await debugPatch(datasetOf(rows[2]), patches.level2Good);
+    assert.deepEqual([score.outcome, score.passRate, score.warnings], ['resolved', 1, []]);
+    assert.match(review.noGold, /Level 2/);
+    assert.deepEqual(
+      new Set(review.interfaces.map(({ location }) => location.path)),
+      new Set(['agent_code/__init__.py']),
+    );
+  });
 
   describe('preparing for work', () => {
     let sandbox, warnings;
@@ -186,12 +208,6 @@ describe('FeatureBench on the source of packaging', () => {
       await assert.rejects(score({ ...rows[1], repo_settings: hanging(null) }, undefined, job), {
         name: 'AbortError',
       });
-    });
-
-    it('resolves Level 2 with a package that installs', async () => {
-      const { score: good } = await score(rows[2], patches.level2Good);
-
-      assert.deepEqual([good.outcome, good.passRate, good.warnings], ['resolved', 1, []]);
     });
 
     it('runs the Level 2 test, with a warning, when the package does not install', async () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readTask } from '../../src/benchmarks/registry';
 import { verdictLabel } from '../../src/model/score';
+import { debugPatch } from '../support/command';
 import { dataPath } from '../support/folders';
 import { testEngine } from '../support/sandbox';
 import { fastapiTask, partialPatch } from '../tasks/fastapi';
@@ -40,11 +41,12 @@ describe("LoLBench's fastapi_1", () => {
     assert.equal(verdictLabel(result), 'Unresolved · F2P 0/11 · P2P 51/51');
   });
 
-  it('fails only the augmented tests with a partial patch, and says why', async () => {
-    const result = await score(patchOf(await partialPatch()));
+  it('opens with a partial patch, and shows its failures and the functions that it missed', async () => {
+    const { score: result, missed } = await debugPatch(folder, await partialPatch());
     const failures = result.tests.filter(({ status }) => status !== 'passed');
 
     assert.equal(verdictLabel(result), 'Unresolved · F2P 9/11 · P2P 51/51');
+    assert.deepEqual(missed, ['Form.__init__', 'File.__init__']);
     for (const { location, message } of failures) {
       assert.equal(location.path, 'tests/test_annotated_aug.py');
       assert.match(message, /missing 1 required positional argument: 'default'/);

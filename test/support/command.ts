@@ -39,3 +39,16 @@ export async function containersOf(home, host) {
   const filters = { label: [`${LABEL.store}=${storeLabel(id)}`] };
   return (await dockerAt(host).listContainers({ all: true, filters })).map(({ Id }) => Id).sort();
 }
+
+/** Opens a task with a patch, scores and reviews it, and cleans up. */
+export async function debugPatch(source, patch) {
+  const { run, json } = commandLine();
+  const { attempt } = await json(['open', source, '--patch', '-', '--no-editor'], { input: patch });
+  try {
+    const [score, review] = [await json(['score', attempt]), await json(['review', attempt])];
+    const missed = review.functions.filter(({ status }) => status === 'missed').map(({ name }) => name);
+    return { score, review, missed };
+  } finally {
+    await run(['delete', attempt]);
+  }
+}

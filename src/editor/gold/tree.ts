@@ -66,6 +66,7 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
     const first = file.hunks.find(({ status }) => isMiss(status)) ?? file.hunks[0];
     return {
       ...this.node(file, file.status, first?.range),
+      ...(file.status === 'modified' && hasMiss(file) && { iconPath: this.partialIcon() }),
       id: file.path,
       label: iconless(posix.basename(file.path)),
       description: [this.statusText(file.status, file.base === undefined), folder === '.' ? '' : folder]
@@ -83,6 +84,7 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
     const isPartial = status === 'modified' && hunks.some((hunk) => isMiss(hunk.status));
     return {
       ...this.node(file, status, range),
+      ...(isPartial && { iconPath: this.partialIcon() }),
       id: `${file.path}\n${name}`,
       label: iconless(name),
       description: this.statusText(status, added),
@@ -121,6 +123,11 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
 
   private icon(status: Status): vscode.ThemeIcon {
     return new vscode.ThemeIcon(statusIcon(status), new vscode.ThemeColor(this.coverage.colour(status)));
+  }
+
+  /** Half a circle, like the Explorer's badge. */
+  private partialIcon(): vscode.ThemeIcon {
+    return new vscode.ThemeIcon('color-mode', new vscode.ThemeColor(this.coverage.colour('missed')));
   }
 
   private statusText(status: Status, added: boolean): string {

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { explain } from '../../model/errors';
 import { failuresOf, type Score, verdictLabel } from '../../model/score';
@@ -121,6 +122,9 @@ export class TestExplorer extends Disposer {
       selection: location.range,
       viewColumn: vscode.ViewColumn.One,
     });
+    // An editor's first peek mismeasures the message, and so pushes the stack out of sight.
+    await vscode.commands.executeCommand('testing.openOutputPeek');
+    await delay(300);
     await vscode.commands.executeCommand('testing.openOutputPeek');
   }
 }

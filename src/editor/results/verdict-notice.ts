@@ -15,7 +15,8 @@ export async function announceVerdict(score: Score, coverage: Coverage): Promise
   if (canReveal && !reveals) actions.set('Reveal Gold', 'benchside.revealGold');
   if (score.warnings.length > 1) actions.set('Show Warnings', 'benchside.showTask');
 
-  const message = unlinked([`${verdictLabel(score)}.`, score.warnings[0]?.message].join(' ').trim());
+  const hint = score.outcome === 'empty-patch' ? 'No file differs from the start of the task.' : '';
+  const message = unlinked([`${verdictLabel(score)}.`, score.warnings[0]?.message ?? hint].join(' ').trim());
   const choice = await (score.resolved
     ? vscode.window.showInformationMessage(message, ...actions.keys())
     : vscode.window.showWarningMessage(message, ...actions.keys()));

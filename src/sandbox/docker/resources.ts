@@ -22,7 +22,8 @@ export function fitToEngine(
     return capacity;
   };
   if (wanted.network === 'allowlist') {
-    const message = 'The task allows only certain hosts. That is not supported, so it has no network.';
+    const message =
+      'The container has no network, since the task allows only certain hosts. Override the network with "public" to install packages.';
     job.warn({ code: 'network-allowlist', message });
   }
   return {
