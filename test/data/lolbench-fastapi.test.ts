@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readTask } from '../../src/benchmarks/registry';
-import { verdictLabel } from '../../src/model/score';
+import { failuresOf, verdictLabel } from '../../src/model/score';
 import { debugPatch } from '../support/command';
 import { dataPath } from '../support/folders';
 import { testEngine } from '../support/sandbox';
@@ -39,6 +39,10 @@ describe("LoLBench's fastapi_1", () => {
   it('fails every F2P test with an unrelated patch', async () => {
     const result = await score(patchOf(newFile('NOTES.md', 'Later.')));
     assert.equal(verdictLabel(result), 'Unresolved · F2P 0/11 · P2P 51/51');
+    assert.deepEqual(
+      failuresOf(result).filter(({ message }) => !/FastAPIError|AssertionError|TypeError/.test(message)),
+      [],
+    );
   });
 
   it('opens with a partial patch, and shows its failures and the functions that it missed', async () => {

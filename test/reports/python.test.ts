@@ -244,3 +244,24 @@ describe('the values of a Python assertion', () => {
     });
   }
 });
+
+describe('a pytest run that was asked for a test in a file that it cannot collect', () => {
+  it('explains the tests of other files, which never ran', async () => {
+    const text = [
+      '=== test session starts ===',
+      'collected 3 items / 1 error',
+      '=== ERRORS ===',
+      '___ ERROR collecting tests/test_a.py ___',
+      'tests/test_a.py:1: in <module>',
+      '    import absent',
+      "E   ModuleNotFoundError: No module named 'absent'",
+      '=== 1 error in 0.30s ===',
+    ].join('\n');
+    const { tests } = await diagnose(
+      [listed('tests/test_b.py::test_b', 'error')],
+      [{ name: 'log', text }],
+      treeOf({}),
+    );
+    assert.match(tests[0].message, /absent[^]*tests\/test_a.py kept the test from running/);
+  });
+});

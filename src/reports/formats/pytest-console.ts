@@ -106,9 +106,11 @@ function breakagesOf({ progress, sections, unheaded, summary }: Session): Breaka
   const isInterruption = (line: string): boolean =>
     /^!+ Interrupted: \d+ errors? during collection/.test(line);
   const last = sections.at(-1);
-  const interrupted = [summary, unheaded, last?.traceback, last?.output].some((part) =>
-    part?.some(isInterruption),
-  );
+  // Asked for a test by id in a file that it cannot collect, pytest stops without saying "Interrupted".
+  const ranNothing = /\bcollected .* \/ \d+ error/.test(progress.findLast((line) => line.trim()) ?? '');
+  const interrupted =
+    ranNothing ||
+    [summary, unheaded, last?.traceback, last?.output].some((part) => part?.some(isInterruption));
   const uncollected = sections.flatMap((section): Breakage[] => {
     const scope = /^ERROR collecting (.*)$/.exec(section.heading)?.[1];
     if (scope === undefined) return [];
