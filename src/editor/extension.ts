@@ -7,6 +7,7 @@ import { Feedback } from './feedback';
 import { registerOpenTask } from './open-task';
 import { Session } from './session';
 import { registerTerminal } from './terminal';
+import { findOpenAttempt } from './window-attempt';
 
 let feedback: Feedback | undefined;
 
@@ -33,7 +34,9 @@ async function start(
   feedback: Feedback,
 ): Promise<AttemptWindow | undefined> {
   const store = await Store.open();
-  const session = await findSession(store, feedback).catch((error) => void feedback.fail(error));
+  const session = await findSession(store, context.workspaceState, feedback).catch(
+    (error) => void feedback.fail(error),
+  );
   const attempts = new AttemptsView(store, session?.attempt, feedback);
   context.subscriptions.push(
     attempts,
@@ -52,16 +55,11 @@ async function start(
   return window;
 }
 
-async function findSession(store: Store, feedback: Feedback): Promise<Session | undefined> {
-  const [folder] = vscode.workspace.workspaceFolders ?? [];
-  const attempt = folder && (await store.find(folder.uri.fsPath));
-  if (!attempt) return undefined;
-  if (vscode.workspace.workspaceFile)
-    return new Session(store, attempt, await attempt.task(), folder, feedback);
-
-  // The bare folder lacks the settings that keep the terminal, and the task's code, off the host.
-  await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(attempt.paths.workspaceFile), {
-    forceReuseWindow: true,
-  });
-  return undefined;
+async function findSession(
+  store: Store,
+  state: vscode.Memento,
+  feedback: Feedback,
+): Promise<Session | undefined> {
+  const open = await findOpenAttempt(store, state);
+  return open && new Session(store, open.attempt, await open.attempt.task(), open.folder, feedback);
 }

@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
+import { eventually } from '../support/eventually';
 import { writeProfile } from './code-server';
 import { findDesktopApplication } from './desktop';
-import { startEditor } from './editor';
+import { type Editor, startEditor } from './editor';
 import { deleteAttempts, openSample } from './sample';
 import { CHECKOUT } from './tools';
 
@@ -73,6 +74,7 @@ async function inCodeServer(workspace: string, env: NodeJS.ProcessEnv) {
   ]);
   let deadline: NodeJS.Timeout | undefined;
   try {
+    await rememberWorkspace(editor, workspace);
     const status = await new Promise((resolve, reject) => {
       deadline = setTimeout(() => reject(new Error('The editor suite did not end in time.')), DEADLINE_MS);
       editor
@@ -90,4 +92,13 @@ async function inCodeServer(workspace: string, env: NodeJS.ProcessEnv) {
     clearTimeout(deadline);
     await editor.stop();
   }
+}
+
+/** A browser's first load of a workspace file can lose its folders, and the suite cannot survive a reload. */
+async function rememberWorkspace(editor: Editor, workspace: string) {
+  await eventually(async () => {
+    const page = await editor.open({ workspace });
+    const file = page.locator('.explorer-folders-view .monaco-list-row').nth(1);
+    await file.waitFor({ timeout: 15_000 }).finally(() => page.close());
+  });
 }
