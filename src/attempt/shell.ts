@@ -1,6 +1,6 @@
 import { type Workplace } from '../benchmarks/benchmark';
 import { textFile, writeFiles } from '../sandbox/files';
-import type { Sandbox } from '../sandbox/sandbox';
+import { ROOT_USER, type Sandbox } from '../sandbox/sandbox';
 import { runScript } from '../sandbox/script';
 import profile from './shell-profile.sh';
 import shell from './shell.sh';
@@ -29,7 +29,7 @@ export async function installShell(
   await runScript(
     sandbox,
     { purpose, text: 'mkdir -m 1777 "$1"', args: [`${HOME}/state`] },
-    { user: 'root', signal },
+    { user: ROOT_USER, signal },
   );
   const owner = await runScript(
     sandbox,

@@ -2,6 +2,9 @@ import type { Readable } from 'node:stream';
 import type { Job } from '../model/job';
 import type { Environment, Overrides } from '../model/task';
 
+/** By number, since an image need not have a user named root. */
+export const ROOT_USER = '0';
+
 export interface ProcessOptions {
   /** Each defaults to the sandbox's own. */
   readonly user?: string;

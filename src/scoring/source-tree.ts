@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { SourceTree } from '../reports/diagnose';
 import { readFiles } from '../sandbox/files';
-import type { Sandbox } from '../sandbox/sandbox';
+import { ROOT_USER, type Sandbox } from '../sandbox/sandbox';
 import { runScript } from '../sandbox/script';
 import findFiles from './find-files.sh';
 
@@ -14,7 +14,7 @@ export function sourceTree(sandbox: Sandbox, root: string, signal: AbortSignal):
       if (fileNames.length === 0) return [];
       const args = fileNames.map((name) => name.replace(/[\\*?[]/g, '\\$&'));
       const script = { purpose: 'find the test files', text: findFiles, args };
-      const found = await runScript(sandbox, script, { user: 'root', cwd: root, signal });
+      const found = await runScript(sandbox, script, { user: ROOT_USER, cwd: root, signal });
       return found
         .toString()
         .split('\0')

@@ -5,7 +5,7 @@ import { BenchError } from '../../model/errors';
 import type { FileEntry } from '../../model/file';
 import { GIT_MODES } from '../../patch/objects';
 import { readFiles } from '../../sandbox/files';
-import type { Sandbox } from '../../sandbox/sandbox';
+import { ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
 import push from './push.sh';
 import scan from './scan.sh';
@@ -79,7 +79,7 @@ export class ContainerSide implements Side {
   }
 
   private async run(purpose: string, text: string, args: string[], stdin?: Buffer): Promise<string> {
-    const options = { user: 'root', cwd: '/', stdin, signal: this.signal };
+    const options = { user: ROOT_USER, cwd: '/', stdin, signal: this.signal };
     return (await runScript(this.folder.sandbox, { purpose, text, args }, options)).toString();
   }
 }

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Job, Warning } from '../../model/job';
-import type { Sandbox } from '../../sandbox/sandbox';
+import { ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
 import artifactScript from './artifact.sh';
 import type { TaskConfig } from './config';
-import { ROOT, runCommand } from './container';
+import { runCommand } from './container';
 
 export const ARTIFACTS_FOLDER = '/logs/artifacts';
 
@@ -31,7 +31,7 @@ export async function carryArtifacts(
 ): Promise<void> {
   const step = async (sandbox: Sandbox, ...args: string[]): Promise<string> => {
     const script = { purpose: 'copy an artifact', text: artifactScript, args };
-    return (await runScript(sandbox, script, { user: ROOT, signal })).toString();
+    return (await runScript(sandbox, script, { user: ROOT_USER, signal })).toString();
   };
   const artifacts = new Map([
     [ARTIFACTS_FOLDER, []],

@@ -3,16 +3,13 @@ import { BenchError } from '../../model/errors';
 import type { Job } from '../../model/job';
 import type { Environment } from '../../model/task';
 import { writeFiles } from '../../sandbox/files';
-import type { ExecOptions, ExecResult, Sandbox } from '../../sandbox/sandbox';
+import { ROOT_USER, type ExecOptions, type ExecResult, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
 import type { TaskFolder } from './folder';
 import furnishScript from './furnish.sh';
 import shellScript from './shell.sh';
 import type { ContainerPlan } from './task';
 import { expandVariables } from './variables';
-
-/** By number, since an image need not have a user named root. */
-export const ROOT = '0';
 
 /** The environment to start, with the host's variables filled in, and on the phase's network if it names one. */
 export function environmentOf(
@@ -37,7 +34,7 @@ export async function furnish(
   }
   const args = mounts.map(({ containerPath }) => containerPath);
   const script = { purpose: "make the task's folders", text: furnishScript, args };
-  await runScript(sandbox, script, { user: ROOT, signal: job.signal });
+  await runScript(sandbox, script, { user: ROOT_USER, signal: job.signal });
 
   const seed = seedsWorkdir ? [{ source: 'environment', containerPath: sandbox.workdir }] : [];
   const copies = await Promise.all(

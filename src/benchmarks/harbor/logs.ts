@@ -1,8 +1,7 @@
 import type { Log } from '../../model/score';
 import { readFiles } from '../../sandbox/files';
-import type { Sandbox } from '../../sandbox/sandbox';
+import { ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
-import { ROOT } from './container';
 import listLogsScript from './list-logs.sh';
 
 const FILE_BYTES = 32_000_000;
@@ -20,7 +19,7 @@ export interface LogSource {
 /** Where there is too much to keep, the smallest files win, so the reward is never lost. */
 export async function collectLogs(sandbox: Sandbox, source: LogSource, signal: AbortSignal): Promise<Log[]> {
   const script = { purpose: 'list the test logs', text: listLogsScript, args: source.find };
-  const listing = (await runScript(sandbox, script, { user: ROOT, signal })).toString();
+  const listing = (await runScript(sandbox, script, { user: ROOT_USER, signal })).toString();
   let total = 0;
   const paths = [...listing.matchAll(/^(\d+) (\/.+)$/gm)]
     .map(([, bytes, path = '']) => ({ bytes: Number(bytes), path }))

@@ -1,9 +1,9 @@
 import type { Job } from '../../model/job';
 import { textFile, writeFiles } from '../../sandbox/files';
-import type { Sandbox } from '../../sandbox/sandbox';
+import { ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import type { Workplace } from '../benchmark';
 import activateScript from './activate.sh';
-import { awaitHealth, furnish, ROOT } from './container';
+import { awaitHealth, furnish } from './container';
 import { TaskFolder } from './folder';
 import type { HarborSpec } from './task';
 import { expandVariables } from './variables';
@@ -19,7 +19,7 @@ export async function prepareWorkplace(spec: HarborSpec, sandbox: Sandbox, job: 
   const env = expandVariables(agent.templates, job);
   await furnish(sandbox, new TaskFolder(spec.hostPath), agent, job);
   // The check runs as the container's own user, whom a task that names another for its agent leaves as root.
-  const user = config.agent.user === undefined ? undefined : (agent.environment.user ?? ROOT);
+  const user = config.agent.user === undefined ? undefined : (agent.environment.user ?? ROOT_USER);
   await awaitHealth(sandbox, agent.healthcheck, job, { user, env });
 
   const root = await findRoot(sandbox, signal);

@@ -1,10 +1,9 @@
 import type { Job } from '../../model/job';
 import type { Log } from '../../model/score';
 import { writeFiles } from '../../sandbox/files';
-import type { Sandbox } from '../../sandbox/sandbox';
+import { ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
 import beforeTestsScript from './before-tests.sh';
-import { ROOT } from './container';
 import { TaskFolder } from './folder';
 import { followTaskScript } from './follow';
 import { collectLogs } from './logs';
@@ -42,7 +41,7 @@ export async function runTestScript(
   if (!spec.bundlesTests)
     await writeFiles(sandbox, await new TaskFolder(spec.hostPath).copy('tests', '/tests'));
   const script = { purpose: 'prepare for the tests', text: beforeTestsScript, args: [RUN_MARKER] };
-  await runScript(sandbox, script, { user: ROOT, signal });
+  await runScript(sandbox, script, { user: ROOT_USER, signal });
 
   job.progress('Running the tests');
   const paths = { path: `/${TEST_SCRIPT}`, outputPath: `${VERIFIER_FOLDER}/${TEST_OUTPUT}` };

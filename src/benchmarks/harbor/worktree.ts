@@ -3,9 +3,8 @@ import type { FileEntry } from '../../model/file';
 import { applyPatch } from '../../patch/apply';
 import { touchedPaths } from '../../patch/parse';
 import { readFiles, writeFiles } from '../../sandbox/files';
-import type { ExecOptions, Sandbox } from '../../sandbox/sandbox';
+import { ROOT_USER, type ExecOptions, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
-import { ROOT } from './container';
 import findRootScript from './find-root.sh';
 import ownerScript from './owner.sh';
 import placeFilesScript from './place-files.sh';
@@ -54,5 +53,5 @@ async function placeFiles(
   const owner = (await runScript(sandbox, whoami, { user, signal })).toString();
   const args = [owner, root, STAGING, ...steps.map(([path]) => path)];
   const script = { purpose: `write to ${root}`, text: placeFilesScript, args };
-  await runScript(sandbox, script, { user: ROOT, signal });
+  await runScript(sandbox, script, { user: ROOT_USER, signal });
 }

@@ -1,11 +1,11 @@
 import { touchedPaths } from '../../patch/parse';
 import { textFile, writeFiles } from '../../sandbox/files';
-import type { Sandbox } from '../../sandbox/sandbox';
+import { ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
 import type { Benchmark } from '../benchmark';
 import { ARTIFACTS_FOLDER } from '../harbor/artifacts';
 import { readConfig, type TaskConfig } from '../harbor/config';
-import { environmentOf, furnish, ROOT } from '../harbor/container';
+import { environmentOf, furnish } from '../harbor/container';
 import { TaskFolder } from '../harbor/folder';
 import { prepareWorkplace } from '../harbor/prepare';
 import { type HarborSpec, readHarborTask } from '../harbor/task';
@@ -34,7 +34,7 @@ export const lolBench: Benchmark<HarborSpec> = {
     const root = repositoryOf(spec, sandbox);
     job.progress('Removing later commits from the repository');
     const script = { purpose: 'remove later commits from the repository', text: scrubScript };
-    const untracked = await runScript(sandbox, script, { user: ROOT, cwd: root, signal: job.signal });
+    const untracked = await runScript(sandbox, script, { user: ROOT_USER, cwd: root, signal: job.signal });
     return { ...workplace, root, unsubmitted: untracked.toString().split('\0').filter(Boolean) };
   },
 
@@ -61,7 +61,7 @@ export const lolBench: Benchmark<HarborSpec> = {
       const args = touchedPaths(patch);
       if (candidate.kind === 'gold' || args.length === 0) return false;
       const script = { purpose: 'inspect the repository', text: changedScript, args };
-      return (await runScript(sandbox, script, { user: ROOT, cwd: root, signal })).length > 0;
+      return (await runScript(sandbox, script, { user: ROOT_USER, cwd: root, signal })).length > 0;
     };
     const verdict = await grade({ suite, patch, run: { ...tested, logs }, isSuspect });
     return { verdict, logs, site: { sandbox, root } };

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { PassThrough, type Readable } from 'node:stream';
 import type { Container } from 'dockerode';
 import { BenchError } from '../../model/errors';
+import { ROOT_USER } from '../sandbox';
 import downloadScript from './download.sh';
 import { execInto } from './exec';
-import { ROOT } from './process';
 
 /** What GNU and BusyBox tar say while still writing a sound archive. Their exit status does not tell. */
 const HARMLESS = new RegExp(
@@ -45,7 +45,7 @@ async function writeArchive(
   signal: AbortSignal,
 ): Promise<void> {
   const argv = ['/bin/sh', '-c', downloadScript];
-  const options = { stdin: Buffer.from(`${paths.join('\0')}\0`), user: ROOT, cwd: '/', signal };
+  const options = { stdin: Buffer.from(`${paths.join('\0')}\0`), user: ROOT_USER, cwd: '/', signal };
   const stderr: Buffer[] = [];
   const { exitCode } = await execInto(container, argv, options, async ({ stream, data }) => {
     if (stream === 'stderr') stderr.push(data);

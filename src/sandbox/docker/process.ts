@@ -3,12 +3,10 @@ import type { Duplex } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Container, Exec } from 'dockerode';
 import { BenchError } from '../../model/errors';
-import type { ProcessOptions } from '../sandbox';
+import { ROOT_USER, type ProcessOptions } from '../sandbox';
 import { containerLost, engineLost, engineMessage, isDisconnection } from './failures';
 import { demultiplex } from './frames';
 import killScript from './kill.sh';
-
-export const ROOT = '0:0';
 
 /** A script in a container, and our connection to its standard streams. */
 export interface Process {
@@ -84,7 +82,12 @@ export async function runBriefly(container: Container, options: Launch): Promise
 /** Rejects unless the container can run a command. Its reported state lags behind a kill. */
 export async function assertAlive(container: Container): Promise<void> {
   try {
-    const printed = await runBriefly(container, { script: 'echo ALIVE', args: [], user: ROOT, cwd: '/' });
+    const printed = await runBriefly(container, {
+      script: 'echo ALIVE',
+      args: [],
+      user: ROOT_USER,
+      cwd: '/',
+    });
     if (printed.includes('ALIVE')) return;
     await container.inspect();
   } catch (error) {
@@ -126,5 +129,5 @@ export async function killTree({ container, user, token }: Process, leader: numb
     ? ''
     : await runBriefly(container, { ...search, user, cwd: '/' });
   const args = [String(leader), token, ...(marked.match(/(?<=^\/proc\/)\d+/gm) ?? [])];
-  await runBriefly(container, { script: killScript, args, user: ROOT, cwd: '/' });
+  await runBriefly(container, { script: killScript, args, user: ROOT_USER, cwd: '/' });
 }

@@ -1,12 +1,20 @@
 import type { Readable } from 'node:stream';
 import type Docker from 'dockerode';
-import type { ExecOptions, ExecResult, ProcessOptions, Sandbox, Terminal, TerminalOptions } from '../sandbox';
+import {
+  ROOT_USER,
+  type ExecOptions,
+  type ExecResult,
+  type ProcessOptions,
+  type Sandbox,
+  type Terminal,
+  type TerminalOptions,
+} from '../sandbox';
 import { download } from './download';
 import { exec } from './exec';
 import { asking, engineFailure } from './failures';
 import { LABEL, SNAPSHOT_REPOSITORY } from './labels';
 import { removeSandbox } from './litter';
-import { assertAlive, ROOT } from './process';
+import { assertAlive } from './process';
 import { openTerminal } from './terminal';
 
 export class DockerSandbox implements Sandbox {
@@ -58,7 +66,7 @@ export class DockerSandbox implements Sandbox {
 
   private withDefaults<Options extends ProcessOptions>(options: Options): Options {
     const { Labels, User } = this.details.Config;
-    const user = options.user || Labels[LABEL.user] || User || ROOT;
+    const user = options.user || Labels[LABEL.user] || User || ROOT_USER;
     return { ...options, user, cwd: options.cwd ?? this.workdir };
   }
 }

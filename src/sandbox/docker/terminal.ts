@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Container } from 'dockerode';
-import type { Terminal, TerminalOptions } from '../sandbox';
+import { ROOT_USER, type Terminal, type TerminalOptions } from '../sandbox';
 import hangUpScript from './hang-up.sh';
 import { NoteReader } from './notes';
 import {
@@ -10,7 +10,6 @@ import {
   type Process,
   received,
   reportedStatus,
-  ROOT,
   runBriefly,
 } from './process';
 import terminalScript from './terminal.sh';
@@ -48,7 +47,12 @@ export async function openTerminal(
     close: async () => {
       if (!open) return;
       try {
-        await runBriefly(container, { script: hangUpScript, args: [String(leader)], user: ROOT, cwd: '/' });
+        await runBriefly(container, {
+          script: hangUpScript,
+          args: [String(leader)],
+          user: ROOT_USER,
+          cwd: '/',
+        });
         await Promise.race([ended, delay(HANG_UP_MS, undefined, { ref: false })]);
         if (open) await killTree(process, leader);
       } catch {
