@@ -19,7 +19,7 @@ export const user = z.union([z.string(), z.number()]).transform(String).optional
 /** Harbor also reads a number that is written in quotes. */
 const amount = z
   .union([z.number(), z.string().min(1)])
-  .pipe(z.coerce.number<string | number>().nonnegative());
+  .pipe(z.coerce.number<string | number>('Expected a number').nonnegative('Expected 0 or more'));
 const variables = z.record(z.string(), z.string()).default({});
 const mainService = z.literal('main', 'Only single-container tasks are supported').optional();
 const networkMode = z

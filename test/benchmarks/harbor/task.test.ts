@@ -88,7 +88,11 @@ describe('Reading a Harbor task', () => {
 
   const MALFORMED = [
     ['broken TOML', { 'task.toml': 'a = ' }, /^task.toml: Invalid TOML/],
-    ['a wrong type', { 'task.toml': `${ON_BASE}cpus = "many"` }, /task.toml: environment.cpus: /],
+    [
+      'a wrong type',
+      { 'task.toml': `${ON_BASE}cpus = "many"` },
+      /task.toml: environment.cpus: Expected a number$/,
+    ],
     ['Windows', { 'task.toml': `${ON_BASE}os = "windows"` }, /Only Linux/],
     ['several steps', { 'task.toml': '[[steps]]\nname = "a"', 'instruction.md': undefined }, /Multi-step/],
     ['a second service', compose('{}\n  db: { image: postgres }'), /single-container.* adds db/],
