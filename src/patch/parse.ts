@@ -2,23 +2,7 @@ import type { Warning } from '../model/job';
 import { decodeName } from './names';
 import { type Section, sectionsOf } from './sections';
 
-/** A path is absent on the side where the file does not exist. The paths are untrusted. */
-export interface ChangedFile {
-  readonly oldPath?: string;
-  readonly newPath?: string;
-  readonly binary: boolean;
-}
-
-/** Never throws: what is not a patch changes no file. */
-export function changedFiles(patch: Buffer): ChangedFile[] {
-  return sectionsOf(patch).map((section) => ({
-    ...(section.old.name && { oldPath: decodeName(section.old.name) }),
-    ...(section.new.name && { newPath: decodeName(section.new.name) }),
-    binary: section.binary !== undefined,
-  }));
-}
-
-/** Every path that the patch reads or writes, once, in order. */
+/** Every path that the patch reads or writes, once, in order. They are untrusted. What is not a patch has none. */
 export function touchedPaths(patch: Buffer): string[] {
   return [...new Set(sectionsOf(patch).flatMap(pathsOf))];
 }

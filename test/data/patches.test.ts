@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { applyPatch } from '../../src/patch/apply';
-import { changedFiles, patchWarnings } from '../../src/patch/parse';
+import { patchWarnings } from '../../src/patch/parse';
 import { reversePatch } from '../../src/patch/reverse';
-import { git, numstatPaths } from '../patch/trees';
+import { changedFiles, git, numstatPaths } from '../patch/trees';
 import { dataPath } from '../support/folders';
 
 function realPatches() {

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { changedFiles, patchWarnings, touchedPaths } from '../../src/patch/parse';
-import { entry, gitDiff, numstatPaths, tree } from './trees';
+import { patchWarnings, touchedPaths } from '../../src/patch/parse';
+import { changedFiles, entry, gitDiff, numstatPaths, tree } from './trees';
 
 const HUNK = '@@ -1 +1 @@\n-a\n+b\n';
 const edited = (path) => ({ oldPath: path, newPath: path, binary: false });
 
-describe('changedFiles', () => {
+describe("a patch's headers", () => {
   for (const path of ['a b/c b/d.py', 'é 日本.py', 'tab\there', 'say "hi"\\', 'new\nline', 'a/b', 'end ']) {
     it(`reads the name ${JSON.stringify(path)} in every kind of header`, () => {
       const diff = (before, after) => changedFiles(gitDiff(tree(before), tree(after), ['-M']));

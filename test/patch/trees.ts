@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { devNull } from 'node:os';
+import { decodeName } from '../../src/patch/names';
+import { sectionsOf } from '../../src/patch/sections';
 import { tempFolder } from '../support/folders';
 
 const MODES = { file: '100644', executable: '100755', link: '120000' };
@@ -41,4 +43,13 @@ export function gitDiff(before, after, flags = []) {
 export function numstatPaths(patch) {
   const listing = git(['apply', '--numstat', '-z'], patch).toString();
   return [...listing.matchAll(/[-\d]+\t[-\d]+\t([^\0]+)\0/g)].map(([, path]) => path);
+}
+
+/** What the parser reads from each header. A path is absent on the side where the file does not exist. */
+export function changedFiles(patch) {
+  return sectionsOf(patch).map((section) => ({
+    ...(section.old.name && { oldPath: decodeName(section.old.name) }),
+    ...(section.new.name && { newPath: decodeName(section.new.name) }),
+    binary: section.binary !== undefined,
+  }));
 }
