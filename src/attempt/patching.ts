@@ -1,7 +1,7 @@
 import type { Changes } from '../model/file';
 import type { Job } from '../model/job';
 import { applyLeniently } from '../patch/apply';
-import { touchedPaths } from '../patch/parse';
+import { patchWarnings, touchedPaths } from '../patch/parse';
 import type { Attempt } from './attempt';
 import { readManifest } from './mirror/manifest';
 
@@ -19,5 +19,6 @@ export async function applyToBaseline(
     const message = `The patch's changes to ${without.join(', ')} are left out, since the workspace does not mirror them.`;
     job.warn({ code: 'not-mirrored', message });
   }
+  for (const warning of patchWarnings(patch)) job.warn(warning);
   return applyLeniently(patch, await attempt.baseline.read(paths), { without, signal: job.signal });
 }

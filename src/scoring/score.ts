@@ -5,6 +5,7 @@ import { messageOf } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Log, Score, Verdict } from '../model/score';
 import type { Environment, Overrides, Task } from '../model/task';
+import { patchWarnings } from '../patch/parse';
 import { diagnose } from '../reports/diagnose';
 import type { Engine, Sandbox } from '../sandbox/sandbox';
 import { sourceTree } from './source-tree';
@@ -51,10 +52,12 @@ export async function scoreTask(
   try {
     const verified = await benchmarkOf(task).verify(task, candidate, { job, suite, start });
     const { verdict, sources } = await diagnosed(verified, job);
+    const patch = candidate.kind === 'patch' ? candidate.patch : undefined;
     const score: Score = {
       task: task.id,
       ...verdict,
-      patchSha256: candidate.kind === 'patch' ? patchDigest(candidate.patch) : undefined,
+      warnings: [...verdict.warnings, ...(patch ? patchWarnings(patch) : [])],
+      patchSha256: patch && patchDigest(patch),
       imageId: sandboxes.at(-1)?.imageId,
       startedAt: started.toISOString(),
       durationMs: Date.now() - started.getTime(),

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { sampleFolder } from '../../src/datasets/sample';
 import { startDocker } from '../rig/engine';
 import { BUSYBOX_IMAGE, ensureBusyboxImage } from '../rig/images';
+import { deleteAttempts } from '../rig/sample';
 import { plainTask } from '../support/attempts';
 import { commandLine, containersOf } from '../support/command';
 import { tempFolder } from '../support/folders';
@@ -81,6 +82,16 @@ describe('the command', () => {
       [gold.status, gold.outcome, empty.status, empty.outcome],
       [0, 'resolved', 1, 'empty-patch'],
     );
+  });
+
+  it('warns of the lines that Git drops from a patch, when it is opened and when it is scored', async () => {
+    const own = commandLine();
+    const input = '--- /dev/null\n+++ b/x.txt\n@@ -0,0 +1,1 @@\n+kept\n+dropped\n';
+    const opened = await own.run(['open', 'sample', '--patch', '-', '--no-editor'], { input });
+    await deleteAttempts(own.home);
+    assert.match(opened.stderr, /x\.txt is longer than its header says/);
+    const { warnings } = await json(['score', 'sample', '--patch', '-'], { input });
+    assert.ok(warnings.some(({ code }) => code === 'understated-hunk'));
   });
 
   it('removes its container when interrupted, and that of a killed run at the next clean', async () => {
