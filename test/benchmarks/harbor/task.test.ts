@@ -91,7 +91,7 @@ describe('Reading a Harbor task', () => {
     [
       'a wrong type',
       { 'task.toml': `${ON_BASE}cpus = "many"` },
-      /task.toml: environment.cpus: Expected a number$/,
+      /task.toml: environment.cpus: Expected a number \(in /,
     ],
     ['Windows', { 'task.toml': `${ON_BASE}os = "windows"` }, /Only Linux/],
     ['several steps', { 'task.toml': '[[steps]]\nname = "a"', 'instruction.md': undefined }, /Multi-step/],
