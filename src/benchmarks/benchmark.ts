@@ -36,7 +36,10 @@ export interface Verified {
   /** Its tests need only id, group and status: messages, stacks and lines are read from the logs afterwards. */
   readonly verdict: Verdict;
   readonly logs: readonly Log[];
-  /** Where the tests ran, still running, so that their source can be read. Absent when none were started. */
+  /**
+   * Where the tests ran, still running, so that their source can be read. Absent when none was started.
+   * After `patch-failed`, it has the files as the patch found them.
+   */
   readonly site?: { readonly sandbox: Sandbox; readonly root: string };
 }
 
@@ -45,6 +48,25 @@ export type Gold =
   /** Known only by its effect: `run` solves the task in a prepared sandbox. */
   | { readonly kind: 'script'; run(sandbox: Sandbox, job: Job): Promise<void> }
   | { readonly kind: 'none'; readonly reason: string; readonly interfaces: readonly RequiredInterface[] };
+
+export interface HubSplit {
+  readonly dataset: string;
+  readonly split: string;
+}
+
+/** What an earlier run of the official harness left for one prediction. */
+export interface SavedRun {
+  /** Logs and reports, named as in the harness's folder for it. A lone log may have any name. */
+  readonly logs: readonly Log[];
+  readonly patch?: Buffer;
+}
+
+export interface Submitted {
+  readonly patch: string;
+  readonly model: string;
+  /** From 1, among a file's predictions for this task. */
+  readonly attemptNumber: number;
+}
 
 /**
  * All that differs between benchmarks. The readers return undefined for what is not theirs, and throw a
@@ -59,4 +81,21 @@ export interface Benchmark<Spec = unknown> {
   /** Runs the official procedure. Broken infrastructure rejects; it is never a verdict. */
   verify(task: Task<Spec>, candidate: Candidate, verification: Verification): Promise<Verified>;
   gold(task: Task<Spec>): Promise<Gold>;
+
+  /** The splits of Hub datasets whose row of the same id may have what this task lacks, likeliest first. */
+  completions?(task: Task<Spec>): readonly HubSplit[];
+  /** The task with what it lacks taken from such a row. */
+  complete?(task: Task<Spec>, current: Row): Task<Spec>;
+
+  /**
+   * Applies a patch in a prepared sandbox as the harness would, for a harness that accepts more than `git apply`.
+   * Returns the command that did it. Undefined if none did, and then no file has changed.
+   */
+  apply?(task: Task<Spec>, patch: Buffer, sandbox: Sandbox, job: Job): Promise<string | undefined>;
+  /** Grades what the official harness saved. Rejects with `unreadable-results` if that holds no verdict. */
+  gradeSaved(task: Task<Spec>, saved: SavedRun): Promise<Verdict>;
+  /** Patches that add the hidden tests, in order, to the files that the solver starts from. */
+  hiddenTests?(task: Task<Spec>, suite?: string): Promise<Buffer[]>;
+  /** A record of the predictions file that the harness reads. A harness with no such file leaves this out. */
+  prediction?(task: Task<Spec>, submitted: Submitted): Row;
 }

@@ -1,4 +1,5 @@
 import type { Warning } from './job';
+import type { Misfit } from './misfit';
 
 export type Outcome =
   'resolved' | 'unresolved' | 'empty-patch' | 'patch-failed' | 'build-failed' | 'no-results' | 'timeout';
@@ -36,6 +37,11 @@ export interface TestLists {
   readonly failed: readonly string[];
 }
 
+export interface ScoreWarning extends Warning {
+  /** Where the error that it tells of was raised. */
+  readonly location?: SourceLine;
+}
+
 /** What a benchmark's own procedure concludes. */
 export interface Verdict {
   readonly resolved: boolean;
@@ -44,7 +50,9 @@ export interface Verdict {
   readonly passToPass: TestLists;
   readonly tests: readonly TestResult[];
   /** What we know better than the harness. It never changes the verdict. */
-  readonly warnings: readonly Warning[];
+  readonly warnings: readonly ScoreWarning[];
+  /** The command that applied the patch, where the harness tries several. */
+  readonly appliedWith?: string;
   readonly reward?: number;
   readonly passRate?: number;
   readonly suite?: string;
@@ -56,6 +64,14 @@ export interface Score extends Verdict {
   readonly patchSha256?: string;
   readonly imageId?: string;
   readonly goldRevealed?: boolean;
+  /** Read from the files of an earlier run; no test ran here. */
+  readonly imported?: boolean;
+  /** Of a patch that Benchside changed to make it apply, and so not of the patch as given. */
+  readonly repaired?: boolean;
+  /** Which of a run's several predictions for the task. */
+  readonly attemptNumber?: number;
+  /** Why the patch did not apply. */
+  readonly misfits?: readonly Misfit[];
   /** ISO 8601. */
   readonly startedAt: string;
   readonly durationMs: number;
@@ -96,8 +112,17 @@ export function countsLabel(verdict: Verdict): string {
     : counts.join(' · ');
 }
 
-export function verdictLabel(verdict: Verdict): string {
-  return [outcomeLabel(verdict.outcome), countsLabel(verdict)].filter(Boolean).join(' · ');
+type Marked = Verdict & Pick<Score, 'imported' | 'repaired'>;
+
+/** What must be said wherever the score appears. */
+export function marksOf({ imported, repaired }: Marked): string[] {
+  return [...(imported ? ['imported'] : []), ...(repaired ? ['repaired patch'] : [])];
+}
+
+export function verdictLabel(verdict: Marked): string {
+  return [outcomeLabel(verdict.outcome), countsLabel(verdict), ...marksOf(verdict)]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function isFailure({ status }: TestResult): boolean {

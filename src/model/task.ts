@@ -1,3 +1,5 @@
+import type { Job } from './job';
+
 export type ImageSource =
   | { readonly kind: 'registry'; readonly name: string }
   /** `context` is a host folder that holds a `Dockerfile`. */
@@ -36,14 +38,31 @@ export interface Task<Spec = unknown> {
   /** Where the solver works. */
   readonly environment: Environment;
   readonly origin: TaskOrigin;
+  /** Set when the task can be worked on, but not scored. */
+  readonly unscorable?: Obstacle;
   /** What only its benchmark understands. */
   readonly spec: Spec;
 }
 
+/** `code` is kebab-case; the others are sentences. */
+export interface Obstacle {
+  readonly code: string;
+  readonly message: string;
+  readonly remedy: string;
+}
+
+/** The little of a task that a list shows, so that a dataset of any size can be listed. */
+export interface TaskListing extends Pick<Task, 'id' | 'benchmark' | 'repo'> {
+  /** As `imageLabel` gives it. */
+  readonly image: string;
+}
+
 /** One broken task does not hide the others. */
 export interface Dataset {
-  readonly tasks: readonly Task[];
+  readonly tasks: readonly TaskListing[];
   readonly rejected: readonly Rejection[];
+  /** Reads one of `tasks` in full, as it was published. It pulls no image. */
+  read(id: string, job: Job): Promise<Task>;
 }
 
 export interface Rejection {

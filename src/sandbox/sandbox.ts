@@ -97,6 +97,8 @@ export interface Engine {
   readonly info: EngineInfo;
   /** Pulls or builds the image if need be, and fits the resources to the engine. Leaves nothing behind if it fails. */
   start(environment: Environment, options: StartOptions, job: Job): Promise<Sandbox>;
+  /** Those of these registry images that need no pull. It asks the engine once. */
+  presentImages(names: readonly string[]): Promise<Set<string>>;
   /** Restarts the sandbox if it has stopped. Undefined if it is gone. */
   resume(id: string): Promise<Sandbox | undefined>;
   /** Removes an attempt's sandboxes, running or not. */
