@@ -5,11 +5,10 @@ import type { Attempt } from '../attempt/attempt';
 import { restoreWorkspace } from '../attempt/restore';
 import type { Store } from '../attempt/store';
 import { WorkContainer } from '../attempt/work-container';
-import { loadDataset } from '../datasets/load';
-import { selectTask } from '../datasets/select';
+import { findTask } from '../datasets/load';
 import { BenchError, explain, messageOf } from '../model/errors';
 import type { Job } from '../model/job';
-import type { Dataset, Overrides, Task } from '../model/task';
+import type { Overrides, Task } from '../model/task';
 
 export const SOURCE_HELP = 'a dataset file, a task folder, a folder of tasks, a Hub dataset, or "sample"';
 export const ATTEMPT_HELP = "an attempt's id or folder";
@@ -44,17 +43,8 @@ export function overridesOf({ cpus, memory, gpus, user, network }: OverrideFlags
   return Object.fromEntries(given.filter(([, value]) => value !== undefined));
 }
 
-export function readDataset(
-  store: Store,
-  source: string,
-  { split }: SourceFlags,
-  job: Job,
-): Promise<Dataset> {
-  return loadDataset(source, { split, cacheFolder: store.cacheFolder }, job);
-}
-
-export async function chooseTask(store: Store, source: string, flags: SourceFlags, job: Job): Promise<Task> {
-  return selectTask(await readDataset(store, source, flags, job), flags.task);
+export function chooseTask(store: Store, source: string, flags: SourceFlags, job: Job): Promise<Task> {
+  return findTask(source, flags.task, { split: flags.split, cacheFolder: store.cacheFolder }, job);
 }
 
 /** `-` is standard input. */

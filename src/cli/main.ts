@@ -8,6 +8,7 @@ import { addOpenCommands } from './open-commands';
 import { EXIT_ERROR, Reporter } from './reporter';
 import { addReviewCommand } from './review-command';
 import { addScoreCommand } from './score-command';
+import { addTasksCommand } from './tasks-command';
 
 async function main(args: readonly string[]): Promise<void> {
   const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
@@ -20,6 +21,7 @@ async function main(args: readonly string[]): Promise<void> {
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
   for (const add of [
+    addTasksCommand,
     addOpenCommands,
     addExecCommand,
     addScoreCommand,

@@ -3,12 +3,10 @@ import { type Command, Option } from 'commander';
 import spawn from 'cross-spawn';
 import { createAttempt } from '../attempt/create';
 import { Store } from '../attempt/store';
-import { imageLabel } from '../model/task';
 import {
   chooseTask,
   type OverrideFlags,
   overridesOf,
-  readDataset,
   readPatch,
   SOURCE_HELP,
   type SourceFlags,
@@ -24,13 +22,6 @@ interface OpenFlags extends SourceFlags, OverrideFlags {
 }
 
 export function addOpenCommands(program: Command, reporter: Reporter): void {
-  program
-    .command('tasks')
-    .description('list the tasks of a source')
-    .argument('<source>', SOURCE_HELP)
-    .option('--split <name>', 'the split of a Hub dataset')
-    .action((source: string, flags: SourceFlags) => listTasks(source, flags, reporter));
-
   withTaskFlags(program.command('open'))
     .description("start an attempt in the task's container")
     .argument('<source>', SOURCE_HELP)
@@ -39,20 +30,6 @@ export function addOpenCommands(program: Command, reporter: Reporter): void {
     .option('--patch <file>', 'start with this patch applied')
     .option('--no-editor', 'do not open the workspace in the editor')
     .action((source: string, flags: OpenFlags) => open(source, flags, reporter));
-}
-
-async function listTasks(source: string, flags: SourceFlags, reporter: Reporter): Promise<void> {
-  const dataset = await readDataset(await Store.open(), source, flags, reporter.job);
-  const { rejected } = dataset;
-  const tasks = dataset.tasks.map(({ id, benchmark, repo, environment }) => ({
-    id,
-    benchmark,
-    repo,
-    image: imageLabel(environment),
-  }));
-  for (const { where, reason } of rejected)
-    reporter.job.warn({ code: 'rejected', message: `${where}: ${reason}` });
-  reporter.result({ tasks, rejected }, table(tasks.map((task) => Object.values(task))));
 }
 
 async function open(source: string, flags: OpenFlags, reporter: Reporter): Promise<void> {

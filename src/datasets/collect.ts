@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { readTask } from '../benchmarks/registry';
 import { messageOf } from '../model/errors';
-import type { Dataset, Rejection, Task, TaskOrigin } from '../model/task';
+import { type Dataset, imageLabel, type Rejection, type Task, type TaskOrigin } from '../model/task';
 
 /** A row or folder that may be a task, or the reason why it cannot be. */
 export type Entry = { readonly where: string } & (
@@ -31,7 +31,13 @@ export async function collectTasks(entries: AsyncIterable<Entry>, signal: AbortS
       rejected.push({ where, reason: `The id ${task.id} is already used by ${first.where}.`, id: task.id });
     else found.set(task.id, { task, where });
   }
-  return { tasks: [...found.values()].map(({ task }) => task), rejected };
+  const tasks = [...found.values()].map(({ task: { id, benchmark, repo, environment } }) => ({
+    id,
+    benchmark,
+    repo,
+    image: imageLabel(environment),
+  }));
+  return { tasks, rejected, read: (id) => Promise.resolve(found.get(id)!.task) };
 }
 
 function unrecognised(origin: TaskOrigin): string {

@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { BenchError } from '../model/errors';
 import type { Entry } from './collect';
-import { isRow } from './item';
+import { isRow, type Item } from './item';
 import { jsonItems } from './json';
 import { parquetItems } from './parquet';
 
@@ -17,13 +17,20 @@ const UNREADABLE: readonly (readonly [head: RegExp, what: string, remedy: string
 ];
 
 /** The rows of a Parquet, JSONL or JSON file, whatever its extension. `name` is what messages call it. */
-export async function* fileRows(path: string, name: string): AsyncGenerator<Entry> {
+export async function* fileItems(path: string, name: string, signal?: AbortSignal): AsyncGenerator<Item> {
   const head = await headOf(path);
   const text = head.toString('latin1');
   for (const [pattern, what, remedy] of UNREADABLE) {
     if (pattern.test(text)) throw new BenchError('malformed-dataset', `${name} is ${what}.`, { remedy });
   }
   for await (const item of text.startsWith('PAR1') ? parquetItems(path, name) : jsonItems(path, name, head)) {
+    signal?.throwIfAborted();
+    yield item;
+  }
+}
+
+export async function* fileRows(path: string, name: string): AsyncGenerator<Entry> {
+  for await (const item of fileItems(path, name)) {
     const where = `${name}, ${item.place}`;
     if ('reason' in item) yield { where, reason: item.reason };
     else if (isRow(item.value)) yield { where, origin: { row: item.value } };

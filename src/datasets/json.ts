@@ -81,7 +81,7 @@ function spread(item: Item): Item[] {
     return value.map((row: unknown, index) => ({ place: `row ${index + 1}`, value: row }));
   const keyed = isRow(value) ? Object.entries(value) : [];
   if (keyed.length === 0 || !keyed.every(([, row]) => isRow(row))) return [item];
-  return keyed.map(([key, row]) => ({ place: `key ${key}`, value: row }));
+  return keyed.map(([key, row]) => ({ place: `key ${key}`, key, value: row }));
 }
 
 async function* linesOf(path: string, head: Buffer): AsyncGenerator<Line> {

@@ -2,14 +2,17 @@ import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { BenchError, codeOf } from '../model/errors';
 import type { Job } from '../model/job';
-import type { Dataset } from '../model/task';
+import type { Dataset, Task } from '../model/task';
 import { collectTasks, type Entry } from './collect';
+import { completeTask } from './complete';
 import { fileRows } from './file';
 import { taskFolders } from './folders';
 import type { HubOptions } from './hub/access';
 import { hubRows, isHubName } from './hub/dataset';
 import { sampleFolder } from './sample';
+import { selectTask } from './select';
 
+export { completeTask };
 export { hubSplits } from './hub/dataset';
 
 export interface DatasetOptions extends HubOptions {
@@ -24,6 +27,17 @@ export async function loadDataset(source: string, options: DatasetOptions, job: 
   const dataset = await collectTasks(await entriesOf(source, options, job), job.signal);
   if (dataset.tasks.length + dataset.rejected.length > 0) return dataset;
   throw new BenchError('no-tasks', `${source} holds no tasks.`, { remedy: `Name ${SOURCES}.` });
+}
+
+/** One task of a source, completed. `id` may be left out when the source holds one task. */
+export async function findTask(
+  source: string,
+  id: string | undefined,
+  options: DatasetOptions,
+  job: Job,
+): Promise<Task> {
+  const dataset = await loadDataset(source, options, job);
+  return completeTask(await dataset.read(selectTask(dataset, id).id, job), options, job);
 }
 
 async function entriesOf(source: string, options: DatasetOptions, job: Job): Promise<AsyncIterable<Entry>> {

@@ -1,11 +1,11 @@
 import { diffChars } from 'diff';
 import { BenchError } from '../model/errors';
-import type { Dataset, Task } from '../model/task';
+import type { Dataset, TaskListing } from '../model/task';
 
 const SHOWN = 5;
 
 /** `id` may be left out when the dataset holds one task. */
-export function selectTask({ tasks, rejected }: Dataset, id?: string): Task {
+export function selectTask({ tasks, rejected }: Dataset, id?: string): TaskListing {
   const found = id === undefined && tasks.length === 1 ? tasks[0] : tasks.find((task) => task.id === id);
   if (found) return found;
   const broken = rejected.filter(

@@ -4,8 +4,8 @@ import * as vscode from 'vscode';
 import type { Attempt } from '../attempt/attempt';
 import { createAttempt } from '../attempt/create';
 import type { Store } from '../attempt/store';
+import { findTask } from '../datasets/load';
 import { sampleFolder } from '../datasets/sample';
-import { selectTask } from '../datasets/select';
 import type { Task } from '../model/task';
 import type { Feedback } from './feedback';
 import { engineEndpoint, overrides } from './settings';
@@ -28,7 +28,9 @@ export function registerOpenTask(store: Store, feedback: Feedback, state: vscode
       if (task) await openWindow(await create(task));
     }),
     feedback.command('openSample', async () => {
-      const task = selectTask(await picker.load({ source: 'sample' }));
+      const task = await feedback.run('Reading the sample', (job) =>
+        findTask('sample', undefined, { cacheFolder: store.cacheFolder }, job),
+      );
       const attempt = await create(task, await readFile(join(sampleFolder(), '..', 'flawed.patch')));
       await state.update(WALKTHROUGH_KEY, attempt.id);
       await openWindow(attempt);

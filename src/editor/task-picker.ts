@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Store } from '../attempt/store';
-import { hubSplits, loadDataset } from '../datasets/load';
+import { completeTask, hubSplits, loadDataset } from '../datasets/load';
 import { selectTask } from '../datasets/select';
-import { type Dataset, imageLabel, type Task } from '../model/task';
+import type { Dataset, Task, TaskListing } from '../model/task';
 import type { Feedback } from './feedback';
 import { iconless } from './text';
 
@@ -33,7 +33,11 @@ export class TaskPicker {
     if (!chosen) return undefined;
     const dataset = await this.load(chosen);
     if (dataset.tasks.length > 0 && chosen.source !== 'sample') await this.remember(chosen);
-    return dataset.tasks.length > 1 ? pickTask(dataset) : selectTask(dataset);
+    const listing = dataset.tasks.length > 1 ? await pickTask(dataset) : selectTask(dataset);
+    if (!listing) return undefined;
+    return this.feedback.run(`Reading ${listing.id}`, async (job) =>
+      completeTask(await dataset.read(listing.id, job), { cacheFolder: this.store.cacheFolder }, job),
+    );
   }
 
   async load({ source, split }: Source): Promise<Dataset> {
@@ -115,11 +119,11 @@ async function browse(isFolder: boolean): Promise<Source | undefined> {
   return uri && { source: uri.fsPath };
 }
 
-async function pickTask({ tasks }: Dataset): Promise<Task | undefined> {
+async function pickTask({ tasks }: Dataset): Promise<TaskListing | undefined> {
   const items = tasks.map((task) => ({
     task,
     label: iconless(task.id),
-    detail: iconless([task.benchmark, task.repo, imageLabel(task.environment)].filter(Boolean).join(' · ')),
+    detail: iconless([task.benchmark, task.repo, task.image].filter(Boolean).join(' · ')),
   }));
   const options = {
     title: 'Open Task',
