@@ -1,14 +1,10 @@
-import MarkdownIt from 'markdown-it';
 import type { PageMessage, PageState } from '../src/editor/page-messages';
 import { element } from './elements';
+import { showStatement } from './statement';
 import { summary } from './summary';
 import './task-page.css';
 
 const host = acquireVsCodeApi<PageMessage, { scrollY: number }>();
-
-// A statement is untrusted: its HTML shows as text, it loads no images, and it links only to the web.
-const markdown = new MarkdownIt({ html: false }).disable('image');
-markdown.validateLink = (url) => /^(https?:|#)/i.test(url);
 
 let header = element('header', {});
 const statement = element('main', {});
@@ -22,7 +18,7 @@ addEventListener('message', ({ data: state }: MessageEvent<PageState>) => {
   if (focused && document.hasFocus()) document.getElementById(focused)?.focus();
 
   if (statement.hasChildNodes()) return;
-  statement.innerHTML = markdown.render(state.statement || '*This task has no statement.*');
+  showStatement(statement, state.statement);
   scrollTo(0, host.getState()?.scrollY ?? 0);
 });
 addEventListener('scrollend', () => host.setState({ scrollY }));

@@ -7,6 +7,7 @@ import type { PageCommand, PageMessage } from './page-messages';
 import { pageState } from './page-state';
 import type { Scores } from './results/scores';
 import type { Session } from './session';
+import { loadPage } from './webview-page';
 
 const VIEW_TYPE = 'benchside.task';
 const COMMANDS: readonly PageCommand[] = ['score', 'showFailure', 'revealGold', 'compareAll', 'openTerminal'];
@@ -40,24 +41,12 @@ export class TaskPage extends Disposer {
   }
 
   private adopt(panel: vscode.WebviewPanel): void {
-    const { webview } = panel;
-    const dist = vscode.Uri.joinPath(this.extensionUri, 'dist');
-    const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
     this.panel = this.own(panel);
-    panel.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
     panel.onDidDispose(() => (this.panel = undefined));
-    webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    webview.onDidReceiveMessage((message: PageMessage) =>
+    panel.webview.onDidReceiveMessage((message: PageMessage) =>
       this.receive(message).catch((error) => this.session.feedback.fail(error)),
     );
-    webview.html = `<!doctype html>
-      <html lang="en">
-        <meta charset="utf-8">
-        <meta http-equiv="Content-Security-Policy"
-          content="default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}">
-        <link rel="stylesheet" href="${asset('task-page.css')}">
-        <script defer src="${asset('task-page.js')}"></script>
-      </html>`;
+    loadPage(panel, this.extensionUri, 'task-page');
   }
 
   private render(): void {
