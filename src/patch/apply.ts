@@ -1,21 +1,8 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { BenchError } from '../model/errors';
-import type { Changes, FileEntry, Files } from '../model/file';
-import { git, type GitOptions, tryGit } from './git';
-import { GIT_MODES, readBlobs } from './objects';
+import type { Changes, Files } from '../model/file';
+import { tryGit } from './git';
 import { touchedPaths } from './parse';
-
-/** No path reaches the disk, so the host's file system must have no say in which names are valid or equal. */
-const LIKE_LINUX = [
-  'ignoreCase=false',
-  'precomposeUnicode=false',
-  'protectNTFS=false',
-  'protectHFS=false',
-  'fileMode=true',
-  'symlinks=true',
-].flatMap((setting) => ['-c', `core.${setting}`]);
+import { inScratchRepository, LIKE_LINUX, stage, staged } from './scratch';
 
 const EXACTLY = ['apply', '--cached', '--whitespace=nowarn'];
 /** Line endings must match even so. */
@@ -60,14 +47,11 @@ async function applyWith(
   { without = [], signal }: ApplyOptions,
 ): Promise<Changes> {
   if (patch.toString('latin1').trim() === '') return new Map();
-  const paths = touchedPaths(patch).filter((path) => !without.includes(path));
+  const paths = new Set(touchedPaths(patch).filter((path) => !without.includes(path)));
   const exclusions = without.map((path) => `--exclude=${path.replace(/[\\*?[]/g, '\\$&')}`);
-  const repository = { cwd: await mkdtemp(join(tmpdir(), 'benchside-apply-')), signal };
-  try {
-    await git(['init', '--quiet', '--template='], repository);
-    const touched = new Set(paths);
+  return inScratchRepository(signal, async (repository) => {
     await stage(
-      [...base].filter(([path]) => touched.has(path)),
+      [...base].filter(([path]) => paths.has(path)),
       repository,
     );
     const { exitCode, stderr } = await tryGit([...LIKE_LINUX, ...command, ...exclusions], {
@@ -75,38 +59,8 @@ async function applyWith(
       stdin: patch,
     });
     if (exitCode !== 0) throw rejection(stderr);
-    return new Map([...paths.map((path) => [path, undefined] as const), ...(await staged(repository))]);
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw error;
-  } finally {
-    await rm(repository.cwd, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
-async function stage(files: readonly [string, FileEntry][], repository: GitOptions): Promise<void> {
-  if (files.length === 0) return;
-  for (const [index, [, { content }]] of files.entries()) {
-    await writeFile(join(repository.cwd, String(index)), content);
-  }
-  const hashed = await git(['hash-object', '-w', '--no-filters', '--stdin-paths'], {
-    ...repository,
-    stdin: files.map((_, index) => `${index}\n`).join(''),
+    return new Map([...[...paths].map((path) => [path, undefined] as const), ...(await staged(repository))]);
   });
-  const blobs = hashed.toString().split('\n');
-  await git([...LIKE_LINUX, 'update-index', '-z', '--index-info'], {
-    ...repository,
-    stdin: files.map(([path, { kind }], index) => `${GIT_MODES[kind]} ${blobs[index]}\t${path}\0`).join(''),
-  });
-}
-
-async function staged(repository: GitOptions): Promise<Map<string, FileEntry>> {
-  const listing = (await git([...LIKE_LINUX, 'ls-files', '--stage', '-z'], repository)).toString();
-  const entries = [...listing.matchAll(/(\d+) (\w+) \d\t([^\0]*)\0/g)];
-  return readBlobs(
-    entries.map(([, mode = '', blob = '', path = '']) => ({ path, mode, blob })),
-    repository,
-  );
 }
 
 function rejection(stderr: string): BenchError {

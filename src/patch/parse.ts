@@ -2,6 +2,15 @@ import type { Warning } from '../model/job';
 import { decodeName } from './names';
 import { type Section, sectionsOf } from './sections';
 
+/** No tool applies anything without a file's name. GNU `patch` looks behind an indent, `X` and the `- ` of mail. */
+const DIFF_MARK = /^[ \tX]*(?:- )*(?:diff -|Index:|--- |\+\+\+ |\*\*\* |@@)/m;
+
+/** False only for text that neither Git nor GNU `patch` could apply, such as a comment. A broken diff is a diff. */
+export function holdsDiff(patch: Buffer): boolean {
+  // Without its mark and NULs, UTF-16 reads as ASCII.
+  return DIFF_MARK.test(patch.toString('latin1').replace(/^[\xef\xbb\xbf\xfe\xff]+|\0/g, ''));
+}
+
 /** Every path that the patch reads or writes, once, in order. They are untrusted. What is not a patch has none. */
 export function touchedPaths(patch: Buffer): string[] {
   return [...new Set(sectionsOf(patch).flatMap(pathsOf))];
