@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { quietJob } from '../../src/model/job';
 import { connectEngine } from '../../src/sandbox/docker/engine';
-import { dockerAt } from '../rig/images';
+import { BUSYBOX_IMAGE, dockerAt } from '../rig/images';
 import { PRODUCTS, recordingJob, usePrivateEngine } from '../sandbox/engines';
 import { LOGIN, nativeArchitecture, startRegistry } from '../sandbox/registry';
 import { tempFolder } from '../support/folders';
-import { sh } from '../support/sandbox';
+import { sh, testEngine } from '../support/sandbox';
 
 /** Podman speaks plain HTTP only where told to. The mount is seen by this engine alone. */
 async function allowPlainHttp(daemon, address) {
@@ -70,6 +70,43 @@ for (const product of PRODUCTS) {
         await run(named(`open/pinned@${await registry.publish('open/pinned')}`)),
         nativeArchitecture(),
       );
+    });
+
+    it('is needless for just those names that the engine resolves', async () => {
+      const docker = dockerAt(daemon().host);
+      const pinned = named(`open/held@${await registry.publish('open/held')}`);
+      await run(pinned);
+      for (const name of [
+        'solo',
+        'team/plain',
+        'team/tagged:v1',
+        'localhost/team/own',
+        'far.example/team/far',
+      ]) {
+        const [repo, tag] = name.split(':');
+        await docker.getImage(BUSYBOX_IMAGE).tag({ repo, tag });
+      }
+      const present = [
+        ...['solo', 'solo:latest', 'library/solo', 'docker.io/library/solo', 'docker.io/team/plain:latest'],
+        ...['team/tagged:v1', 'index.docker.io/team/tagged:v1', 'localhost/team/own', pinned.name],
+      ];
+      const shortened = ['plain', 'team/own', 'team/far:latest'];
+      const absent = [
+        'solo:v1',
+        'team/tagged',
+        'docker.io/team/own',
+        'localhost/team/plain',
+        'olo',
+        'No name',
+      ];
+      const names = [...present, ...shortened, ...absent, pinned.name.replace(/\w{8}$/, '0'.repeat(8))];
+
+      const found = [...(await (await testEngine(daemon().host)).presentImages(names))];
+      assert.deepEqual(found, product === 'Podman' ? [...present, ...shortened] : present);
+      for (const name of names) {
+        const inspection = docker.getImage(encodeURI(name)).inspect();
+        assert.equal(await inspection.then(Boolean, () => false), found.includes(name), name);
+      }
     });
 
     it('warns of another platform before the pull, and asks for that platform', async () => {

@@ -9,6 +9,7 @@ import { asking, containerLost, ignoreMissing, statusOf } from './failures';
 import { type Image, provideImage } from './image';
 import { LABEL, type Labels, newSandboxName, storeLabel } from './labels';
 import { isLitter, removeSandbox, sweep } from './litter';
+import { presentImages } from './presence';
 import { fitToEngine } from './resources';
 import { DockerSandbox } from './sandbox';
 
@@ -58,6 +59,10 @@ class DockerEngine implements Engine {
         throw job.signal.aborted ? job.signal.reason : error;
       }
     });
+  }
+
+  presentImages(names: readonly string[]): Promise<Set<string>> {
+    return asking('list its images', () => presentImages(this.connection, names));
   }
 
   resume(id: string): Promise<Sandbox | undefined> {
