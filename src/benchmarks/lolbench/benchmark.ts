@@ -11,13 +11,15 @@ import { prepareWorkplace } from '../harbor/prepare';
 import { type HarborSpec, readHarborTask } from '../harbor/task';
 import { runTestScript, TEST_SCRIPT } from '../harbor/test-script';
 import { expandVariables } from '../harbor/variables';
+import { scrub } from '../scrub';
 import changedScript from './changed.sh';
 import { LIVE_LOGS, withRawOutput } from './raw-output';
-import scrubScript from './scrub.sh';
 import { readSuite } from './suite';
 import { grade } from './verdict';
 
 const GOLD_PATCH = 'solution/solution.patch';
+/** Images built for validation hold gold and the hidden tests. */
+const ANSWER_FOLDERS = ['/opt/lolbench/private', '/solution', '/in', '/out'];
 
 /** Harbor tasks whose verifier grades one patch against lists of hidden tests. */
 export const lolBench: Benchmark<HarborSpec> = {
@@ -32,10 +34,7 @@ export const lolBench: Benchmark<HarborSpec> = {
   async prepare({ spec }, sandbox, job) {
     const workplace = await prepareWorkplace(spec, sandbox, job);
     const root = repositoryOf(spec, sandbox);
-    job.progress('Removing later commits from the repository');
-    const script = { purpose: 'remove later commits from the repository', text: scrubScript };
-    const untracked = await runScript(sandbox, script, { user: ROOT_USER, cwd: root, signal: job.signal });
-    return { ...workplace, root, unsubmitted: untracked.toString().split('\0').filter(Boolean) };
+    return { ...workplace, root, unsubmitted: await scrub(sandbox, root, ANSWER_FOLDERS, job) };
   },
 
   async verify({ spec }, candidate, verification) {

@@ -1,6 +1,9 @@
 #!/bin/sh
-# Run as root in the repository. Removes every trace of the answer, then prints the untracked paths.
+# Run as root. Removes every trace of the answer from the repository in $1, and empties the folders named after it.
+# Then prints the untracked paths.
 set -eu
+cd "$1"
+shift
 
 # Naming the repository skips Git's check of who owns it.
 export GIT_DIR="$PWD/.git" GIT_WORK_TREE="$PWD"
@@ -11,8 +14,7 @@ git rev-parse --quiet --verify HEAD >/dev/null || {
 owner=$(stat -c %u:%g .git)
 git config --system --add safe.directory "$PWD"
 
-# Images built for validation hold gold and the hidden tests.
-rm -rf /opt/lolbench/private/* /solution/* /in/* /out/*
+for folder; do rm -rf "${folder:?}"/*; done
 git ls-files -z --others -- '*.pyc' | xargs -0 rm -f --
 
 # HEAD's ancestors stay, with their tags: builds take version numbers from them.
