@@ -4,9 +4,10 @@ import type { Benchmark } from './benchmark';
 import { featureBench } from './featurebench/benchmark';
 import { harbor } from './harbor/benchmark';
 import { lolBench } from './lolbench/benchmark';
+import { sweBench } from './swebench/benchmark';
 
 /** The first to recognise a task reads it, so LoLBench comes before the Harbor format that it is written in. */
-const BENCHMARKS: readonly Benchmark[] = [featureBench, lolBench, harbor];
+const BENCHMARKS: readonly Benchmark[] = [featureBench, lolBench, harbor, sweBench];
 
 /** Undefined when no benchmark recognises it. */
 export async function readTask(origin: TaskOrigin): Promise<Task | undefined> {

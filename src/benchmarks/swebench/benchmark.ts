@@ -1,0 +1,36 @@
+import type { Benchmark, Gold } from '../benchmark';
+import { apply } from './apply';
+import { completedRow, currentSplits } from './classic';
+import { readFolder } from './folder';
+import { prepare } from './prepare';
+import { gradeSaved } from './saved';
+import { NAME, readRow, type SweSpec, type SweTask, toTask } from './task';
+import { verify } from './verify';
+
+export const sweBench: Benchmark<SweSpec> = {
+  name: NAME,
+  readRow,
+  readFolder,
+  prepare,
+  verify,
+  apply,
+  gold: (task) => Promise.resolve(goldOf(task)),
+  gradeSaved: (task, saved) => Promise.resolve().then(() => gradeSaved(task, saved)),
+  hiddenTests: ({ spec }) => Promise.resolve(spec.testPatch ? [Buffer.from(spec.testPatch)] : []),
+  completions: ({ unscorable, repo }) => (unscorable?.code === 'classic-row' ? currentSplits(repo) : []),
+  complete(task, current) {
+    if (!('row' in task.origin)) return task;
+    const row = completedRow(task.origin.row, current);
+    return toTask(row, { row });
+  },
+  prediction: ({ id }, { model, patch }) => ({
+    instance_id: id,
+    model_name_or_path: model,
+    model_patch: patch,
+  }),
+};
+
+function goldOf({ id, spec }: SweTask): Gold {
+  if (spec.gold) return { kind: 'patch', patch: Buffer.from(spec.gold) };
+  return { kind: 'none', reason: `${id} was published without its gold patch.`, interfaces: [] };
+}
