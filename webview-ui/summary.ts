@@ -1,19 +1,16 @@
-import type { PageCommand, PageMessage, PageState } from '../src/editor/page-messages';
+import type { PageState } from '../src/editor/page-messages';
+import { commandButton, linkButton, type Send } from './buttons';
 import { type Child, element } from './elements';
+import { patchCard } from './patch-card';
+import { verdictCard } from './verdict-card';
 
 const MISSES_SHOWN = 8;
 
-type Send = (message: PageMessage) => void;
-
 /** All that stands above the statement. */
 export function summary(state: PageState, send: Send): HTMLElement {
-  const { verdict, coverage, isScoring } = state;
-  const button = (
-    command: PageCommand,
-    label: string,
-    properties: Partial<HTMLButtonElement> = {},
-  ): HTMLElement =>
-    element('button', { id: command, onclick: () => send({ type: 'run', command }), ...properties }, label);
+  const { verdict, coverage, patch, isScoring, unscorable } = state;
+  const button = commandButton.bind(undefined, send);
+  const disabled = isScoring || unscorable !== undefined;
 
   return element(
     'header',
@@ -23,32 +20,16 @@ export function summary(state: PageState, send: Send): HTMLElement {
     element(
       'div',
       { className: 'actions' },
-      button('score', isScoring ? 'Scoring…' : 'Score', { className: 'primary', disabled: isScoring }),
+      button('score', isScoring ? 'Scoring…' : 'Score', { className: 'primary', disabled }),
       verdict?.hasFailures && button('showFailure', 'Show Failure'),
       !coverage && button('revealGold', 'Reveal Gold'),
       coverage?.canCompare && button('compareAll', 'Compare', { title: 'Compare with Gold' }),
       button('openTerminal', 'Terminal'),
     ),
-    verdict && verdictCard(verdict),
+    unscorable !== undefined && element('p', { className: 'card warning' }, unscorable),
+    verdict && verdictCard(verdict, send),
+    patch && patchCard(patch, send),
     coverage && coverageCard(coverage, send),
-  );
-}
-
-function verdictCard({
-  label,
-  counts,
-  resolved,
-  isStale,
-  notes,
-  warnings,
-}: NonNullable<PageState['verdict']>): Child {
-  return element(
-    'section',
-    { className: `card verdict ${isStale ? 'stale' : resolved ? 'resolved' : 'unresolved'}`, role: 'status' },
-    element('h2', {}, element('strong', {}, label), ' ', counts),
-    isStale && element('p', {}, 'Stale: the files have changed since this score.'),
-    element('p', { className: 'muted' }, notes),
-    ...warnings.map((warning) => element('p', { className: 'warning' }, warning)),
   );
 }
 
@@ -60,9 +41,7 @@ function coverageCard({ note, meters, misses }: NonNullable<PageState['coverage'
     element('span', { className: 'muted' }, detail),
   ]);
   const items = misses.slice(0, MISSES_SHOWN).map(({ label, status, path }) => {
-    const name = path
-      ? element('button', { className: 'link', onclick: () => send({ type: 'open', path }) }, label)
-      : element('code', {}, label);
+    const name = path ? linkButton(send, { type: 'open', path }, label) : element('code', {}, label);
     return element('li', { title: status }, name, ' ', element('span', { className: 'muted' }, status));
   });
   const more = misses.length - items.length;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { readTask } from '../benchmarks/registry';
 import { BenchError } from '../model/errors';
 import type { Warning } from '../model/job';
+import type { Prediction } from '../model/prediction';
 import type { Overrides, Row, Task } from '../model/task';
 import { Baseline } from './baseline';
 import { readJson, writeJson } from './json-file';
@@ -22,6 +23,8 @@ export interface AttemptRecord {
   readonly submitsBinaries: boolean;
   /** Those it was opened with. They hold for its later containers too, unless new ones are given. */
   readonly overrides?: Overrides;
+  /** The one that it was opened from. */
+  readonly prediction?: Pick<Prediction, 'where' | 'model' | 'attemptNumber'>;
   /** Those given while it was opened, for the window that first shows it. */
   readonly warnings: readonly Warning[];
 }

@@ -11,10 +11,10 @@ import { withLock } from './lock';
 import { ContainerSide } from './mirror/container-side';
 import { HostSide } from './mirror/host-side';
 import { updatedManifest, writeManifest } from './mirror/manifest';
-import { markMirrorWhole, mirrorSide, overwriteMirror } from './mirror/mirror';
+import { markMirrorWhole, mirrorSide } from './mirror/mirror';
 import { isHostConfiguration, nameProblem } from './mirror/paths';
 import { type Agreement, syncSides } from './mirror/sync';
-import { applyToBaseline } from './patching';
+import { applyOpeningPatch, type OnMisfit } from './opening-patch';
 import { provision, type Provisioned } from './provision';
 import type { Store } from './store';
 import { WorkContainer } from './work-container';
@@ -24,6 +24,10 @@ export interface OpenOptions {
   readonly overrides?: Overrides;
   /** Applied on top of the baseline, as if the solver had written it. */
   readonly patch?: Buffer;
+  readonly onMisfit?: OnMisfit;
+  readonly prediction?: AttemptRecord['prediction'];
+  /** The last step of making it, before any window can see it. */
+  readonly finish?: (attempt: Attempt, job: Job) => Promise<void>;
 }
 
 /** Starts an attempt: container, mirror and baseline. If any step fails, nothing of it remains. */
@@ -31,7 +35,7 @@ export async function createAttempt(
   store: Store,
   engine: Engine,
   task: Task,
-  { overrides, patch }: OpenOptions,
+  { overrides, patch, onMisfit = 'refuse', prediction, finish }: OpenOptions,
   caller: Job,
 ): Promise<WorkContainer> {
   const warnings: Warning[] = [];
@@ -40,6 +44,8 @@ export async function createAttempt(
     caller.warn(warning);
   };
   const job = { ...caller, warn };
+  const { unscorable } = task;
+  if (unscorable) warn({ code: unscorable.code, message: `${unscorable.message} ${unscorable.remedy}` });
   const id = await store.claimId(task.id);
   const paths = attemptPaths(store.home, id);
   const create = async (): Promise<WorkContainer> => {
@@ -54,19 +60,21 @@ export async function createAttempt(
       mirrorName: mirrorName(task, root),
       submitsBinaries,
       overrides,
+      prediction,
       warnings,
     });
     job.progress('Copying the repository');
     await seed(attempt, provisioned, job);
-    if (patch) await applyToMirror(attempt, patch, job);
+    const work = new WorkContainer(attempt, provisioned.sandbox);
+    if (patch) await applyOpeningPatch(work, task, { patch, onMisfit }, job);
+    await work.syncExclusively(job);
+    await finish?.(attempt, job);
     await writeWorkspaceFile(attempt);
     await writeJson(paths.record, attempt.record);
-    return new WorkContainer(attempt, provisioned.sandbox);
+    return work;
   };
   try {
-    const work = await withLock(paths.record, create);
-    await work.sync(job);
-    return work;
+    return await withLock(paths.record, create);
   } catch (error) {
     await Promise.allSettled([engine.discard(id), removeFolders(paths)]);
     throw error;
@@ -117,16 +125,4 @@ async function* mirroredFiles(
   const side = mirrorSide(attempt, agreements);
   const paths = [...agreements.keys()];
   while (paths.length > 0) yield await side.read(paths.splice(0, 500));
-}
-
-async function applyToMirror(attempt: Attempt, patch: Buffer, job: Job): Promise<void> {
-  const { changes, isExact } = await applyToBaseline(attempt, patch, job);
-  if (!isExact) {
-    const message =
-      'The patch applied only with its whitespace fixed, so this attempt may score better than the patch as given.';
-    job.warn({ code: 'patch-repaired', message });
-  }
-  for (const [path, reason] of await overwriteMirror(attempt, changes)) {
-    job.warn({ code: 'not-mirrored', message: `The patch's change to ${path} was left out: ${reason}.` });
-  }
 }

@@ -4,6 +4,7 @@ import { explain } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Engine, Litter } from '../sandbox/sandbox';
 import { type Attempt, type AttemptPaths, attemptPaths } from './attempt';
+import { forgetPatchFit } from './given-patch';
 import { isLocked, withLock } from './lock';
 import { keep, mirrorChanges } from './mirror/mirror';
 import { restoreWorkspace, revertMirror } from './restore';
@@ -33,6 +34,7 @@ export async function resetAttempt(engine: Engine, attempt: Attempt, job: Job): 
     await engine.discard(attempt.id);
     await rm(attempt.file('manifest.json'), { force: true });
     await revertMirror(attempt, attempt.file('kept', 'resets', `${Date.now()}.git`));
+    await forgetPatchFit(attempt);
     return saved;
   }, job.signal);
 }

@@ -10,15 +10,19 @@ export async function applyToBaseline(
   attempt: Attempt,
   patch: Buffer,
   job: Job,
-): Promise<{ changes: Changes; isExact: boolean }> {
+): Promise<{ changes: Changes; isExact: boolean; unmirrored: string[] }> {
   const [baseline, manifest] = await Promise.all([attempt.baseline.versions(), readManifest(attempt)]);
   const paths = touchedPaths(patch);
-  const unmirrored = new Set([...(manifest?.skipped?.keys() ?? []), ...(manifest?.unsubmitted ?? [])]);
-  const without = paths.filter((path) => unmirrored.has(path) && !baseline.has(path));
+  const containerOnly = new Set([...(manifest?.skipped?.keys() ?? []), ...(manifest?.unsubmitted ?? [])]);
+  const without = paths.filter((path) => containerOnly.has(path) && !baseline.has(path));
   if (without.length > 0) {
     const message = `The patch's changes to ${without.join(', ')} are left out, since the workspace does not mirror them.`;
     job.warn({ code: 'not-mirrored', message });
   }
   for (const warning of patchWarnings(patch)) job.warn(warning);
-  return applyLeniently(patch, await attempt.baseline.read(paths), { without, signal: job.signal });
+  const applied = await applyLeniently(patch, await attempt.baseline.read(paths), {
+    without,
+    signal: job.signal,
+  });
+  return { ...applied, unmirrored: without };
 }

@@ -1,6 +1,7 @@
 import type { Changes, FileEntry } from '../model/file';
 import type { Warning } from '../model/job';
 import type { Attempt } from './attempt';
+import { readGivenPatch, readPatchFit } from './given-patch';
 import { readManifest } from './mirror/manifest';
 import { mirrorChanges } from './mirror/mirror';
 
@@ -9,6 +10,10 @@ export interface Submission {
   readonly changes: Changes;
   /** Where the patch and the work container differ. */
   readonly warnings: readonly Warning[];
+  /** The attempt began with a patch that was changed to make it apply. */
+  readonly isRepaired: boolean;
+  /** `patch` is the one that the attempt was opened with, which did not apply, since no file has changed yet. */
+  readonly isHeld: boolean;
 }
 
 /** As Git decides it. */
@@ -46,5 +51,8 @@ export async function captureSubmission(attempt: Attempt): Promise<Submission> {
       leaveOut(path, `it changed in the container only, and ${skipped.reason}`);
     }
   }
-  return { patch: await attempt.baseline.diff(changes), changes, warnings };
+  const state = (await readPatchFit(attempt))?.state;
+  const isHeld = state === 'held' && changes.size === 0;
+  const patch = await (isHeld ? readGivenPatch(attempt) : attempt.baseline.diff(changes));
+  return { patch, changes, warnings, isRepaired: state === 'repaired', isHeld };
 }

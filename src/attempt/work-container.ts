@@ -91,7 +91,8 @@ export class WorkContainer {
     });
   }
 
-  private async syncExclusively(job: Job): Promise<SyncReport> {
+  /** For a caller that holds the attempt's lock. */
+  async syncExclusively(job: Job): Promise<SyncReport> {
     const { attempt, sandbox } = this;
     const before = await readManifest(attempt);
     if (before?.container !== sandbox.id) {

@@ -1,17 +1,31 @@
-import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Attempt } from '../attempt/attempt';
 import { restoreWorkspace } from '../attempt/restore';
 import type { Store } from '../attempt/store';
 import { WorkContainer } from '../attempt/work-container';
+import { decodeContent, readContent } from '../datasets/content';
 import { findTask } from '../datasets/load';
-import { BenchError, explain, messageOf } from '../model/errors';
+import { loadPredictions } from '../datasets/predictions/load';
+import { selectPrediction } from '../datasets/predictions/select';
+import { BenchError, explain } from '../model/errors';
 import type { Job } from '../model/job';
+import type { Prediction } from '../model/prediction';
 import type { Overrides, Task } from '../model/task';
+import { holdsDiff } from '../patch/parse';
 
 export const SOURCE_HELP = 'a dataset file, a task folder, a folder of tasks, a Hub dataset, or "sample"';
 export const ATTEMPT_HELP = "an attempt's id or folder";
+export const PREDICTIONS_HELP = "a predictions file, a trajectory, a patch, or a harness's output folder";
+export const SUITE_HELP = "LoLBench's suite: orig, aug or union (the default)";
+
+export interface PatchFlags {
+  readonly patch?: string;
+  readonly predictions?: string;
+  readonly model?: string;
+  readonly attemptNumber?: number;
+  readonly repair?: boolean;
+}
 
 export interface SourceFlags {
   readonly split?: string;
@@ -22,10 +36,24 @@ export interface OverrideFlags extends Omit<Overrides, 'memoryMb'> {
   readonly memory?: number;
 }
 
-export function withTaskFlags(command: Command): Command {
+export function withSourceFlags(command: Command): Command {
   return command
     .option('--task <id>', 'the task, when the source holds several')
-    .option('--split <name>', 'the split of a Hub dataset')
+    .option('--split <name>', 'the split of a Hub dataset');
+}
+
+/** `verb` is what the command does with the patch. */
+export function withPatchFlags(command: Command, verb: string): Command {
+  return command
+    .addOption(new Option('--patch <file>', `${verb} this patch`).conflicts('predictions'))
+    .option('--predictions <path>', `${verb} the task's prediction, from ${PREDICTIONS_HELP}`)
+    .option('--model <name>', 'which prediction, when several models made one')
+    .option('--attempt-number <n>', 'which prediction, when the run tried several times', amount(1))
+    .option('--repair', 'if the patch does not apply, apply what fits, and mark the score as repaired');
+}
+
+export function withTaskFlags(command: Command): Command {
+  return withSourceFlags(command)
     .option('--cpus <count>', "in place of the task's limit", amount(0.01))
     .option('--memory <mb>', "in place of the task's limit", amount(6))
     .option('--gpus <count>', "in place of the task's number", amount(0));
@@ -47,16 +75,40 @@ export function chooseTask(store: Store, source: string, flags: SourceFlags, job
   return findTask(source, flags.task, { split: flags.split, cacheFolder: store.cacheFolder }, job);
 }
 
+/** Undefined without `--predictions`. */
+export async function choosePrediction(
+  flags: SourceFlags & PatchFlags,
+  job: Job,
+): Promise<Prediction | undefined> {
+  const { predictions, patch, task, model, attemptNumber, repair } = flags;
+  if (predictions !== undefined)
+    return selectPrediction(await loadPredictions(predictions, job), { task, model, attemptNumber }, job);
+  if ((model ?? attemptNumber) !== undefined)
+    throw usageError('--model and --attempt-number need --predictions.');
+  if (repair && patch === undefined) throw usageError('--repair needs --patch or --predictions.');
+  return undefined;
+}
+
 /** `-` is standard input. */
-export async function readPatch(file: string): Promise<Buffer> {
+export async function readInput(file: string, kind: 'patch' | 'log'): Promise<Buffer> {
   try {
-    return await (file === '-' ? buffer(process.stdin) : readFile(file));
+    return await (file === '-' ? decodeContent(await buffer(process.stdin)) : readContent(file));
   } catch (cause) {
-    throw new BenchError('unreadable-patch', `Could not read the patch ${file}.`, {
-      details: [messageOf(cause)],
-      remedy: 'Check the path, or give - to read standard input.',
+    const { message, details, remedy } = explain(cause);
+    throw new BenchError(`unreadable-${kind}`, `Could not read the ${kind} ${file}. ${message}`, {
+      details,
+      remedy,
     });
   }
+}
+
+export async function readPatch(file: string): Promise<Buffer> {
+  const patch = await readInput(file, 'patch');
+  // It would otherwise pass for "No patch".
+  if (holdsDiff(patch) || !/^\s*[[{]\s*["{]/.test(patch.toString('latin1', 0, 1000))) return patch;
+  throw new BenchError('unreadable-patch', `${file} is JSON, not a patch.`, {
+    remedy: 'If it holds predictions, give it to --predictions.',
+  });
 }
 
 export function usageError(message: string): BenchError {

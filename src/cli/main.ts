@@ -2,9 +2,13 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { addAttemptCommands } from './attempt-commands';
+import { addCheckCommand } from './check-command';
+import { addCompareCommand } from './compare-command';
 import { addExecCommand } from './exec-command';
+import { addGradeCommand } from './grade-command';
 import { usageError } from './inputs';
 import { addOpenCommands } from './open-commands';
+import { addPredictionCommands } from './prediction-commands';
 import { EXIT_ERROR, Reporter } from './reporter';
 import { addReviewCommand } from './review-command';
 import { addScoreCommand } from './score-command';
@@ -25,7 +29,11 @@ async function main(args: readonly string[]): Promise<void> {
     addOpenCommands,
     addExecCommand,
     addScoreCommand,
+    addGradeCommand,
+    addCheckCommand,
     addReviewCommand,
+    addCompareCommand,
+    addPredictionCommands,
     addAttemptCommands,
   ]) {
     add(program, reporter);

@@ -3,8 +3,13 @@ import { type Command, Option } from 'commander';
 import spawn from 'cross-spawn';
 import { createAttempt } from '../attempt/create';
 import { Store } from '../attempt/store';
+import type { Job } from '../model/job';
+import { type OpenedPrediction, openPrediction } from '../scoring/open-prediction';
 import {
+  choosePrediction,
   chooseTask,
+  type PatchFlags,
+  withPatchFlags,
   type OverrideFlags,
   overridesOf,
   readPatch,
@@ -13,46 +18,56 @@ import {
   withTaskFlags,
 } from './inputs';
 import { type Reporter, table } from './reporter';
+import { describeScore, goldAdvice } from './score-text';
 
 const EDITORS = ['code', 'code-insiders', 'codium', 'cursor', 'windsurf'];
 
-interface OpenFlags extends SourceFlags, OverrideFlags {
-  readonly patch?: string;
+interface OpenFlags extends SourceFlags, OverrideFlags, PatchFlags {
   readonly editor: boolean;
 }
 
 export function addOpenCommands(program: Command, reporter: Reporter): void {
-  withTaskFlags(program.command('open'))
+  withPatchFlags(withTaskFlags(program.command('open')), 'start with')
     .description("start an attempt in the task's container")
     .argument('<source>', SOURCE_HELP)
     .option('--user <name>', "work as this user, in place of the task's")
     .addOption(new Option('--network <mode>', "in place of the task's").choices(['public', 'none']))
-    .option('--patch <file>', 'start with this patch applied')
     .option('--no-editor', 'do not open the workspace in the editor')
     .action((source: string, flags: OpenFlags) => open(source, flags, reporter));
 }
 
 async function open(source: string, flags: OpenFlags, reporter: Reporter): Promise<void> {
   const { job } = reporter;
-  const store = await Store.open();
-  const task = await chooseTask(store, source, flags, job);
-  const patch = flags.patch === undefined ? undefined : await readPatch(flags.patch);
-  const options = { patch, overrides: overridesOf(flags) };
-  const { attempt, sandbox } = await createAttempt(store, await store.connect(), task, options, job);
-
+  const { work, imported } = await start(source, flags, job);
+  const { attempt, sandbox } = work;
   const opened = {
     attempt: attempt.id,
     folder: attempt.folder,
     container: sandbox.id,
     workspace: attempt.paths.workspaceFile,
   };
-  reporter.result(opened, table(Object.entries({ ...opened, container: sandbox.id.slice(0, 12) })));
+  reporter.result({ ...opened, score: imported?.score }, [
+    ...(imported ? [...describeScore(imported.score, goldAdvice(attempt.id)), ''] : []),
+    ...table(Object.entries({ ...opened, container: sandbox.id.slice(0, 12) })),
+  ]);
   if (flags.editor && !(await launchEditor(opened.workspace))) {
     job.warn({
       code: 'no-editor',
       message: `None of ${EDITORS.join(', ')} is on PATH. Open the workspace file yourself.`,
     });
   }
+}
+
+async function start(source: string, flags: OpenFlags, job: Job): Promise<OpenedPrediction> {
+  const store = await Store.open();
+  const prediction = await choosePrediction(flags, job);
+  const task = await chooseTask(store, source, { ...flags, task: flags.task ?? prediction?.task }, job);
+  const patch = flags.patch === undefined ? undefined : await readPatch(flags.patch);
+  const options = { overrides: overridesOf(flags), onMisfit: flags.repair ? 'repair' : 'refuse' } as const;
+  const engine = await store.connect();
+  return prediction
+    ? openPrediction(store, engine, task, prediction, options, job)
+    : { work: await createAttempt(store, engine, task, { ...options, patch }, job) };
 }
 
 async function launchEditor(workspaceFile: string): Promise<boolean> {

@@ -2,25 +2,29 @@ import { type Command, Option } from 'commander';
 import { Store } from '../attempt/store';
 import { WorkContainer } from '../attempt/work-container';
 import type { Candidate } from '../benchmarks/benchmark';
+import { BenchError } from '../model/errors';
 import type { Job } from '../model/job';
-import { failuresOf, type Score, type TestResult, verdictLabel } from '../model/score';
+import type { Prediction } from '../model/prediction';
+import type { Score } from '../model/score';
 import { scoreAttempt } from '../scoring/attempt-score';
-import { scoreTask } from '../scoring/score';
+import { REPAIRABLE, requireScorable, scoreRepairing, scoreTask } from '../scoring/score';
 import {
+  choosePrediction,
   chooseTask,
   type OverrideFlags,
   overridesOf,
+  type PatchFlags,
   readPatch,
   type SourceFlags,
+  SUITE_HELP,
   usageError,
+  withPatchFlags,
   withTaskFlags,
 } from './inputs';
-import { EXIT_NO, plain, type Reporter, styled } from './reporter';
+import { EXIT_NO, type Reporter } from './reporter';
+import { describeScore, goldAdvice } from './score-text';
 
-const FAILURES_SHOWN = 20;
-
-interface ScoreFlags extends SourceFlags, OverrideFlags {
-  readonly patch?: string;
+interface ScoreFlags extends SourceFlags, OverrideFlags, PatchFlags {
   readonly gold?: boolean;
   readonly empty?: boolean;
   readonly suite?: string;
@@ -28,36 +32,57 @@ interface ScoreFlags extends SourceFlags, OverrideFlags {
 }
 
 export function addScoreCommand(program: Command, reporter: Reporter): void {
-  withTaskFlags(program.command('score'))
+  const others = ['patch', 'predictions', 'repair'];
+  withPatchFlags(withTaskFlags(program.command('score')), 'score')
     .description('score an attempt, or a patch for a task, by the official procedure')
     .argument('<attempt-or-source>')
-    .addOption(new Option('--patch <file>', 'score this patch').conflicts(['gold', 'empty']))
-    .addOption(new Option('--gold', 'score the reference solution').conflicts('empty'))
-    .option('--empty', 'score no change')
-    .option('--suite <name>', "LoLBench's suite: orig, aug or union (the default)")
+    .addOption(new Option('--gold', 'score the reference solution').conflicts([...others, 'empty']))
+    .addOption(new Option('--empty', 'score no change').conflicts(others))
+    .option('--suite <name>', SUITE_HELP)
     .option('-q, --quiet', "do not show the tests' output")
     .action(async (target: string, flags: ScoreFlags) => {
       const job = flags.quiet ? { ...reporter.job, output: () => undefined } : reporter.job;
-      const score = await scoreTarget(target, flags, job);
-      reporter.result(score, describe(score));
+      const prediction = await choosePrediction(flags, job);
+      const candidate = prediction ? candidateFrom(prediction) : await candidateOf(flags);
+      const score = await (candidate
+        ? scoreCandidate(target, candidate, prediction, flags, job)
+        : scoreStored(target, flags, job));
+      const advice = candidate
+        ? { ...goldAdvice(target, score.task, flags.split), [REPAIRABLE]: 'Add --repair to score that.' }
+        : goldAdvice(target);
+      reporter.result(score, describeScore(score, advice));
       if (!score.resolved) process.exitCode = EXIT_NO;
     });
 }
 
-async function scoreTarget(target: string, flags: ScoreFlags, job: Job): Promise<Score> {
+async function scoreCandidate(
+  source: string,
+  candidate: Candidate,
+  prediction: Prediction | undefined,
+  flags: ScoreFlags,
+  job: Job,
+): Promise<Score> {
   const store = await Store.open();
+  const task = await chooseTask(store, source, { ...flags, task: flags.task ?? prediction?.task }, job);
+  requireScorable(task);
   const options = { suite: flags.suite, overrides: overridesOf(flags) };
-  const candidate = await candidateOf(flags);
-  if (candidate) {
-    const task = await chooseTask(store, target, flags, job);
-    return (await scoreTask(await store.connect(), task, candidate, options, job)).score;
+  const run = flags.repair ? scoreRepairing : scoreTask;
+  const { score } = await run(await store.connect(), task, candidate, options, job);
+  return { ...score, attemptNumber: prediction?.attemptNumber };
+}
+
+async function scoreStored(reference: string, flags: ScoreFlags, job: Job): Promise<Score> {
+  const store = await Store.open();
+  const attempt = await store.find(reference);
+  if (!attempt) {
+    throw usageError(
+      `${reference} is not an attempt. To score a task, add --patch, --predictions, --gold or --empty.`,
+    );
   }
-  const attempt = await store.find(target);
-  if (!attempt)
-    throw usageError(`${target} is not an attempt. To score a task, add --patch, --gold or --empty.`);
+  requireScorable(await attempt.task());
   const engine = await store.connect();
   const work = await WorkContainer.open(engine, attempt, undefined, job);
-  return (await scoreAttempt(engine, work, options, job)).score;
+  return (await scoreAttempt(engine, work, { suite: flags.suite, overrides: overridesOf(flags) }, job)).score;
 }
 
 async function candidateOf({ gold, empty, patch }: ScoreFlags): Promise<Candidate | undefined> {
@@ -66,24 +91,9 @@ async function candidateOf({ gold, empty, patch }: ScoreFlags): Promise<Candidat
   return patch === undefined ? undefined : { kind: 'patch', patch: await readPatch(patch) };
 }
 
-function describe(score: Score): string[] {
-  const failures = failuresOf(score);
-  const hidden = failures.length - FAILURES_SHOWN;
-  return [
-    ...failures.slice(0, FAILURES_SHOWN).flatMap(describeFailure),
-    ...(hidden > 0 ? [`… and ${hidden} more; --json lists them all.`] : []),
-    ...score.warnings.map(({ message }) => `${styled('yellow', 'warning:')} ${plain(message)}`),
-    `${styled(score.resolved ? 'green' : 'red', verdictLabel(score))}  ${styled('dim', score.task)}`,
-  ];
-}
-
-function describeFailure({ id, group, status, message, stack }: TestResult): string[] {
-  const frame = stack?.find(({ path }) => !path.startsWith('/'));
-  const cause = [frame && `${frame.path}:${frame.line}`, message?.split('\n', 1)[0] ?? status].filter(
-    Boolean,
-  );
-  return [
-    `${styled('red', '✗')} ${group === 'failToPass' ? 'F2P' : 'P2P'} ${plain(id)}`,
-    styled('dim', `      ${cause.join(': ').slice(0, 200)}`),
-  ];
+function candidateFrom({ patch, results, where }: Prediction): Candidate {
+  if (patch || !results) return { kind: 'patch', patch: patch ?? Buffer.alloc(0) };
+  throw new BenchError('no-patch', `${where} has results, but its run kept no patch to score.`, {
+    remedy: 'See its results with `benchside open`, and the same --predictions.',
+  });
 }

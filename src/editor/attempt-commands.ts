@@ -5,15 +5,18 @@ import { checkSetUp, describeCheck } from '../attempt/doctor';
 import { deleteAttempt, resetAttempt } from '../attempt/lifecycle';
 import { restoreWorkspace } from '../attempt/restore';
 import type { Store } from '../attempt/store';
-import { scoreFolder, scoreLogs } from '../scoring/history';
+import { verdictLabel } from '../model/score';
+import { latestScore, scoreFolder, scoreLogs } from '../scoring/history';
 import type { AttemptNode, AttemptsView } from './attempts-view';
+import { Comparisons } from './compare-attempts';
+import { exportAttempt } from './export-attempt';
 import type { Feedback } from './feedback';
 import { openWindow } from './open-task';
 import type { Session } from './session';
 import { engineEndpoint } from './settings';
 import { iconless, timeLabel } from './text';
 
-/** Resume, reset and delete. Each acts on the row that was clicked, else on this window's attempt, else asks. */
+/** What can be done to an attempt. Each command acts on the row that was clicked, else on this window's attempt, else asks. */
 export function registerAttemptCommands(
   store: Store,
   session: Session | undefined,
@@ -32,7 +35,23 @@ export function registerAttemptCommands(
       if (attempt) await act(attempt).finally(() => view.refresh());
     });
 
+  const comparisons = new Comparisons();
+
   return vscode.Disposable.from(
+    comparisons,
+    onAttempt('compareAttempts', session?.attempt, async (attempt) => {
+      const other = await pickAttempt(view, attempt);
+      if (!other) return;
+      await (sessionOf(attempt) ?? sessionOf(other))?.save();
+      await comparisons.show(other, attempt);
+    }),
+
+    onAttempt('exportAttempt', session?.attempt, async (attempt) => {
+      await sessionOf(attempt)?.save();
+      await sessionOf(attempt)?.connection.syncInBackground();
+      await exportAttempt(attempt, feedback.background);
+    }),
+
     onAttempt('resumeAttempt', undefined, async (attempt) => {
       await attempt.exclusively(() => restoreWorkspace(attempt));
       await openWindow(attempt);
@@ -101,12 +120,28 @@ async function confirm(question: string, detail: string, action: string): Promis
   return (await vscode.window.showWarningMessage(question, { modal: true, detail }, action)) === action;
 }
 
-async function pickAttempt(view: AttemptsView): Promise<Attempt | undefined> {
-  const items = (await view.getChildren()).map(({ attempt }) => ({
-    attempt,
-    label: iconless(attempt.record.task),
-    description: `${attempt.id} · ${timeLabel(attempt.record.createdAt)}`,
-  }));
-  const placeHolder = items.length > 0 ? 'Which attempt?' : 'There are no attempts yet.';
-  return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.attempt;
+/** With `beside`, among the others at its task. */
+async function pickAttempt(view: AttemptsView, beside?: Attempt): Promise<Attempt | undefined> {
+  const attempts = (await view.getChildren())
+    .map(({ attempt }) => attempt)
+    .filter(({ id, record }) => !beside || (id !== beside.id && record.task === beside.record.task));
+  if (attempts.length === 0) {
+    const message = beside ? 'There is no other attempt at this task yet.' : 'There are no attempts yet.';
+    return void vscode.window.showInformationMessage(message);
+  }
+  const items = attempts.map(async (attempt) => {
+    const { task, prediction, createdAt } = attempt.record;
+    const latest = await latestScore(attempt).catch(() => undefined);
+    return {
+      attempt,
+      label: iconless(task),
+      description: `${attempt.id} · ${timeLabel(createdAt)}`,
+      detail: iconless(
+        [latest ? verdictLabel(latest.score) : 'Not scored', prediction?.model].filter(Boolean).join(' · '),
+      ),
+    };
+  });
+  const placeHolder = beside ? `Compare ${beside.id} with which attempt?` : 'Which attempt?';
+  return (await vscode.window.showQuickPick(Promise.all(items), { placeHolder, matchOnDescription: true }))
+    ?.attempt;
 }

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
+import { failuresOf } from '../model/score';
 import type { AttemptNode } from './attempts-view';
 import { Disposer } from './disposer';
+import { GivenPatch } from './given-patch';
 import { Badges } from './gold/badges';
 import { Coverage } from './gold/coverage';
 import { Highlights } from './gold/highlights';
@@ -8,6 +10,7 @@ import { registerLenses } from './gold/lenses';
 import { registerNavigation } from './gold/navigation';
 import { GoldTree } from './gold/tree';
 import { WALKTHROUGH_KEY } from './open-task';
+import { Checks } from './results/checks';
 import { Scores } from './results/scores';
 import { TestExplorer } from './results/test-explorer';
 import { announceVerdict } from './results/verdict-notice';
@@ -25,6 +28,8 @@ export class AttemptWindow extends Disposer {
   readonly statusBar: StatusBar;
   readonly badges: Badges;
   readonly tree: GoldTree;
+  readonly checks: Checks;
+  readonly given: GivenPatch;
   private readonly page: TaskPage;
 
   constructor(
@@ -39,7 +44,9 @@ export class AttemptWindow extends Disposer {
     this.statusBar = this.own(showStatusBar(session, this.scores));
     this.badges = this.own(new Badges(this.coverage));
     this.tree = this.own(new GoldTree(this.coverage));
-    this.page = this.own(new TaskPage(context.extensionUri, session, this.scores, this.coverage));
+    this.checks = this.own(new Checks(session, this.scores));
+    this.given = this.own(new GivenPatch(session));
+    this.page = this.own(new TaskPage(context.extensionUri, this));
     this.own(
       new Highlights(this.coverage),
       registerLenses(this.coverage),
@@ -72,5 +79,15 @@ export class AttemptWindow extends Disposer {
       groups: [{ size: 0.6 }, { size: 0.4 }],
     });
     this.page.show();
+    if (this.session.attempt.record.prediction) await this.showWhatWentWrong();
+  }
+
+  /** Whoever opens a prediction has come for this. */
+  private async showWhatWentWrong(): Promise<void> {
+    await Promise.all([this.scores.loadLatest(), this.given.load()]);
+    const score = this.scores.shown?.score;
+    if (this.given.fit?.state === 'held') await vscode.commands.executeCommand('benchside.showMisfit', 0);
+    else if (score && failuresOf(score).length > 0)
+      await vscode.commands.executeCommand('benchside.showFailure');
   }
 }

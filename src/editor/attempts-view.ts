@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Attempt } from '../attempt/attempt';
 import type { Store } from '../attempt/store';
-import { countsLabel, outcomeLabel, type Score, verdictLabel } from '../model/score';
+import { countsLabel, marksOf, outcomeLabel, type Score, verdictLabel } from '../model/score';
 import { latestScore, type PastScore, scoreHistory } from '../scoring/history';
 import { Disposer } from './disposer';
 import type { Feedback } from './feedback';
@@ -57,7 +57,9 @@ export class AttemptsView extends Disposer implements vscode.TreeDataProvider<At
       return {
         id: `${attempt.id}/${number}`,
         label: `${number}. ${outcomeLabel(score.outcome)}`,
-        description: [countsLabel(score), timeLabel(score.startedAt)].filter(Boolean).join(' · '),
+        description: [...marksOf(score), countsLabel(score), timeLabel(score.startedAt)]
+          .filter(Boolean)
+          .join(' · '),
         iconPath: iconOf(score),
         contextValue: 'score',
         command: isCurrent ? { title: 'Show', command: 'benchside.showScore', arguments: [node] } : undefined,
@@ -65,12 +67,15 @@ export class AttemptsView extends Disposer implements vscode.TreeDataProvider<At
     }
     const latest = await latestScore(attempt).catch(() => undefined);
     const verdict = latest ? verdictLabel(latest.score) : 'Not scored';
+    const { task, prediction, createdAt } = attempt.record;
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     return {
       id: `${attempt.id}${latest ? '' : ' unscored'}`,
       label: attempt.id,
       description: isCurrent ? 'this window' : verdict,
-      tooltip: [attempt.record.task, verdict, `Started ${timeLabel(attempt.record.createdAt)}`].join('\n'),
+      tooltip: [task, prediction?.model, verdict, `Started ${timeLabel(createdAt)}`]
+        .filter(Boolean)
+        .join('\n'),
       iconPath: iconOf(latest?.score),
       contextValue: isCurrent ? 'currentAttempt' : 'attempt',
       collapsibleState: latest ? (isCurrent ? Expanded : Collapsed) : None,

@@ -5,6 +5,15 @@ export interface PageState {
   /** Markdown. */
   readonly statement: string;
   readonly isScoring: boolean;
+  /** Why the task cannot be scored, if it cannot. */
+  readonly unscorable?: string;
+  /** For a patch that did not apply as given. */
+  readonly patch?: {
+    readonly label: string;
+    readonly notes: readonly string[];
+    readonly canRepair: boolean;
+    readonly misfits: readonly PageMisfit[];
+  };
   readonly verdict?: {
     readonly label: string;
     readonly counts: string;
@@ -12,7 +21,9 @@ export interface PageState {
     readonly isStale: boolean;
     readonly hasFailures: boolean;
     readonly notes: string;
-    readonly warnings: readonly string[];
+    readonly marks: readonly string[];
+    readonly warnings: readonly { message: string; location?: { path: string; line: number } }[];
+    readonly checks: readonly PageCheck[];
   };
   /** Undefined while gold is hidden. */
   readonly coverage?: {
@@ -23,9 +34,35 @@ export interface PageState {
   };
 }
 
-export type PageCommand = 'score' | 'showFailure' | 'revealGold' | 'compareAll' | 'openTerminal';
+export interface PageMisfit {
+  readonly label: string;
+  readonly reason: string;
+  readonly line?: number;
+  /** Each line, and whether the other side lacks it. */
+  readonly expected: readonly { text: string; differs: boolean }[];
+  readonly actual: PageMisfit['expected'];
+}
+
+export interface PageCheck {
+  readonly command: PageCommand;
+  readonly label: string;
+  readonly isRunning: boolean;
+  readonly result?: { readonly environment: string; readonly message: string };
+}
+
+export type PageCommand =
+  | 'score'
+  | 'showFailure'
+  | 'revealGold'
+  | 'compareAll'
+  | 'openTerminal'
+  | 'repairPatch'
+  | 'checkWithGold'
+  | 'checkWithNoPatch';
 
 export type PageMessage =
   | { readonly type: 'ready' }
   | { readonly type: 'run'; readonly command: PageCommand }
+  | { readonly type: 'misfit'; readonly index: number }
+  | { readonly type: 'locate'; readonly path: string; readonly line: number }
   | { readonly type: 'open'; readonly path: string };

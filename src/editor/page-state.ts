@@ -1,43 +1,109 @@
+import type { PatchFit } from '../attempt/given-patch';
+import { excerpt, type Misfit, misfitLabel, repairLabel } from '../model/misfit';
 import type { FileReview, Rates } from '../model/review';
-import { countsLabel, failuresOf, outcomeLabel } from '../model/score';
-import type { Task } from '../model/task';
+import { countsLabel, failuresOf, marksOf, outcomeLabel } from '../model/score';
 import { hasMiss, isMiss, ratesLabel } from '../review/wording';
+import { CHECK_WITH_GOLD } from '../scoring/findings';
+import type { GivenPatch } from './given-patch';
 import type { Coverage } from './gold/coverage';
-import type { PageState } from './page-messages';
+import type { PageCheck, PageMisfit, PageState } from './page-messages';
+import type { Checks } from './results/checks';
 import type { Scores } from './results/scores';
+import type { Session } from './session';
 import { timeLabel } from './text';
 
 type PageCoverage = NonNullable<PageState['coverage']>;
 
-export function pageState(task: Task, scores: Scores, coverage: Coverage): PageState {
+export interface PageSources {
+  readonly session: Session;
+  readonly scores: Scores;
+  readonly coverage: Coverage;
+  readonly checks: Checks;
+  readonly given: GivenPatch;
+}
+
+export function pageState(sources: PageSources): PageState {
+  const { session, scores, coverage, given } = sources;
+  const { id, benchmark, repo, statement, unscorable } = session.task;
+  const { model = '', attemptNumber } = session.attempt.record.prediction ?? {};
   return {
-    title: task.id,
-    facts: [task.benchmark, task.repo].filter(Boolean),
-    statement: task.statement,
+    title: id,
+    facts: [benchmark, repo, model, attemptNumber ? `try ${attemptNumber}` : ''].filter(Boolean),
+    statement,
     isScoring: scores.isScoring,
-    verdict: verdictOf(scores),
+    unscorable: unscorable && `${unscorable.message} ${unscorable.remedy}`,
+    patch: given.fit && patchOf(given.fit),
+    verdict: verdictOf(sources),
     coverage: coverageOf(coverage),
   };
 }
 
-function verdictOf({ shown, isStale }: Scores): PageState['verdict'] {
-  if (!shown) return undefined;
-  const { number, score } = shown;
+function verdictOf(sources: PageSources): PageState['verdict'] {
+  const { scores } = sources;
+  if (!scores.shown) return undefined;
+  const { number, score } = scores.shown;
   const notes = [
     `Score ${number}`,
     timeLabel(score.startedAt),
-    `${(score.durationMs / 1000).toFixed(1)} s`,
+    !score.imported && `${(score.durationMs / 1000).toFixed(1)} s`,
     score.suite && `${score.suite} suite`,
     score.goldRevealed && 'after gold was revealed',
   ];
+  const isInDoubt = !score.resolved && score.outcome !== 'patch-failed' && score.outcome !== 'empty-patch';
   return {
     label: outcomeLabel(score.outcome),
     counts: countsLabel(score),
     resolved: score.resolved,
-    isStale,
+    isStale: scores.isStale,
     hasFailures: failuresOf(score).length > 0,
     notes: notes.filter(Boolean).join(' · '),
-    warnings: score.warnings.map(({ message }) => message),
+    marks: marksOf(score),
+    warnings: score.warnings
+      // The page has a button for that.
+      .filter(({ code }) => code !== CHECK_WITH_GOLD.code)
+      .map(({ message, location }) => ({
+        message,
+        location: location && scores.locate(location) && location,
+      })),
+    checks: isInDoubt ? checksOf(sources) : [],
+  };
+}
+
+function checksOf({ checks, coverage, session }: PageSources): PageCheck[] {
+  const offered = [
+    ['gold', 'checkWithGold', 'Check with Gold'],
+    ['no-patch', 'checkWithNoPatch', 'Check with No Patch'],
+  ] as const;
+  return offered
+    .filter(([control]) => !session.task.unscorable && (control !== 'gold' || coverage.view?.kind !== 'none'))
+    .map(([control, command, label]) => {
+      const done = checks.done.get(control);
+      const result = done && { environment: done.environment, message: done.message };
+      return { command, label, isRunning: checks.running.has(control), result };
+    });
+}
+
+function patchOf(fit: PatchFit): PageState['patch'] {
+  const misfits = fit.misfits.map(misfitOf);
+  return fit.state === 'held'
+    ? { label: 'The patch does not apply', notes: fit.faults, canRepair: fit.canRepair, misfits }
+    : { label: 'Repaired patch', notes: [repairLabel(fit)], canRepair: false, misfits };
+}
+
+function misfitOf(misfit: Misfit): PageMisfit {
+  const { reason, line, expected = '', actual = '' } = misfit;
+  const marked = (text: string, other: string): PageMisfit['expected'] => {
+    const shared = new Set(other.split('\n'));
+    return text === ''
+      ? []
+      : excerpt(text).map((each) => ({ text: each, differs: other !== '' && !shared.has(each) }));
+  };
+  return {
+    label: misfitLabel(misfit),
+    reason,
+    line,
+    expected: marked(expected, actual),
+    actual: marked(actual, expected),
   };
 }
 

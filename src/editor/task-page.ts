@@ -1,16 +1,22 @@
 import * as vscode from 'vscode';
 import { isMiss } from '../review/wording';
 import { Disposer } from './disposer';
-import type { Coverage } from './gold/coverage';
 import { openAt } from './gold/navigation';
 import type { PageCommand, PageMessage } from './page-messages';
-import { pageState } from './page-state';
-import type { Scores } from './results/scores';
-import type { Session } from './session';
+import { type PageSources, pageState } from './page-state';
 import { loadPage } from './webview-page';
 
 const VIEW_TYPE = 'benchside.task';
-const COMMANDS: readonly PageCommand[] = ['score', 'showFailure', 'revealGold', 'compareAll', 'openTerminal'];
+const COMMANDS: readonly PageCommand[] = [
+  'score',
+  'showFailure',
+  'revealGold',
+  'compareAll',
+  'openTerminal',
+  'repairPatch',
+  'checkWithGold',
+  'checkWithNoPatch',
+];
 
 /** The statement, verdict and coverage, beside the code. */
 export class TaskPage extends Disposer {
@@ -18,14 +24,12 @@ export class TaskPage extends Disposer {
 
   constructor(
     private readonly extensionUri: vscode.Uri,
-    private readonly session: Session,
-    private readonly scores: Scores,
-    private readonly coverage: Coverage,
+    private readonly sources: PageSources,
   ) {
     super();
+    const { session, scores, coverage, checks, given } = sources;
+    for (const source of [scores, coverage, checks, given]) this.own(source.onDidChange(() => this.render()));
     this.own(
-      scores.onDidChange(() => this.render()),
-      coverage.onDidChange(() => this.render()),
       session.feedback.command('showTask', () => this.show()),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
         deserializeWebviewPanel: (panel) =>
@@ -44,27 +48,35 @@ export class TaskPage extends Disposer {
     this.panel = this.own(panel);
     panel.onDidDispose(() => (this.panel = undefined));
     panel.webview.onDidReceiveMessage((message: PageMessage) =>
-      this.receive(message).catch((error) => this.session.feedback.fail(error)),
+      this.receive(message).catch((error) => this.sources.session.feedback.fail(error)),
     );
     loadPage(panel, this.extensionUri, 'task-page');
   }
 
   private render(): void {
-    void this.panel?.webview.postMessage(pageState(this.session.task, this.scores, this.coverage));
+    void this.panel?.webview.postMessage(pageState(this.sources));
   }
 
   private async receive(message: PageMessage): Promise<void> {
-    if (message.type === 'ready') return this.render();
-    if (message.type === 'run') {
-      if (COMMANDS.includes(message.command))
-        await vscode.commands.executeCommand(`benchside.${message.command}`);
-      return;
+    const { coverage, scores } = this.sources;
+    switch (message.type) {
+      case 'ready':
+        return this.render();
+      case 'run':
+        if (COMMANDS.includes(message.command))
+          await vscode.commands.executeCommand(`benchside.${message.command}`);
+        return;
+      case 'misfit':
+        return vscode.commands.executeCommand('benchside.showMisfit', message.index);
+      case 'locate': {
+        const location = scores.locate(message);
+        return location && openAt(location.uri, message.line);
+      }
+      case 'open': {
+        const file = coverage.files.find(({ path }) => path === message.path);
+        const miss = file?.hunks.find(({ status }) => isMiss(status));
+        return file && openAt(coverage.uriOf(file), miss?.range.start ?? 1);
+      }
     }
-    const file = this.coverage.files.find(({ path }) => path === message.path);
-    if (file)
-      await openAt(
-        this.coverage.uriOf(file),
-        file.hunks.find(({ status }) => isMiss(status))?.range.start ?? 1,
-      );
   }
 }

@@ -15,3 +15,36 @@ export interface Misfit {
   /** What the patch would make of `expected`. */
   readonly wanted?: string;
 }
+
+/** Such as `src/a.py @@ -12,7 +12,8 @@`. */
+export function misfitLabel({ path, hunk }: Misfit): string {
+  return [path || 'The patch', hunk].filter(Boolean).join(' ');
+}
+
+/** For a terminal or a log. */
+export function describeMisfit(misfit: Misfit): string[] {
+  const { reason, expected, actual, line } = misfit;
+  const quoted = (heading: string, text: string | undefined): string[] =>
+    text ? [`  ${heading}`, ...excerpt(text).map((each) => `    | ${each}`)] : [];
+  return [
+    `${misfitLabel(misfit)}: ${reason}`,
+    ...quoted('It expects:', expected),
+    ...quoted(line ? `The file has, from line ${line}:` : 'The file has:', actual),
+  ];
+}
+
+const LINES_SHOWN = 30;
+
+export function excerpt(text: string): string[] {
+  const lines = text.replace(/\n$/, '').split('\n');
+  const more = lines.length - LINES_SHOWN;
+  return more > 1 ? [...lines.slice(0, LINES_SHOWN), `… ${more} more lines`] : lines;
+}
+
+/** What a repair did, as one sentence. */
+export function repairLabel(repair: { repairs: readonly string[]; misfits: readonly Misfit[] }): string {
+  const leftOut = repair.misfits.map(misfitLabel);
+  const shown = leftOut.length > 3 ? [...leftOut.slice(0, 3), `${leftOut.length - 3} more`] : leftOut;
+  const steps = [...repair.repairs, ...(shown.length > 0 ? [`left out ${shown.join(', ')}`] : [])];
+  return steps.length > 0 ? `The patch was repaired: ${steps.join('; ')}.` : 'The patch was repaired.';
+}

@@ -98,6 +98,10 @@ export function outcomeLabel(outcome: Outcome): string {
   return OUTCOME_LABELS[outcome];
 }
 
+export function groupLabel(group: TestGroup): string {
+  return group === 'failToPass' ? 'F2P' : 'P2P';
+}
+
 export function fractionLabel({ passed, failed }: TestLists): string {
   return `${passed.length}/${passed.length + failed.length}`;
 }

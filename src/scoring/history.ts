@@ -2,7 +2,11 @@ import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Attempt } from '../attempt/attempt';
 import { readJson, requireJson, writeJson } from '../attempt/json-file';
-import type { Score } from '../model/score';
+import type { Store } from '../attempt/store';
+import type { Submission } from '../attempt/submission';
+import type { FileEntry } from '../model/file';
+import type { Warning } from '../model/job';
+import type { Score, TestLists } from '../model/score';
 import { patchDigest, type Scored } from './score';
 
 /** One of an attempt's scores, numbered from 1. */
@@ -18,9 +22,14 @@ export function scoreFolder(attempt: Attempt, number: number): string {
 
 export async function recordScore(
   attempt: Attempt,
-  patch: Buffer,
+  { patch, changes }: Pick<Submission, 'patch' | 'changes'>,
   { score, logs, sources }: Scored,
 ): Promise<PastScore> {
+  // A file that ran just as the attempt has it is shown from the workspace, where it can be edited.
+  const base = await attempt.baseline.read([...sources.keys()]);
+  const own = (path: string): FileEntry | undefined => (changes.has(path) ? changes : base).get(path);
+  const foreign = [...sources].filter(([path, text]) => own(path)?.content.toString() !== text);
+
   let number = ((await scoreNumbers(attempt)).at(-1) ?? 0) + 1;
   // Making the folder claims the number, should two scores end together.
   while (!(await mkdir(scoreFolder(attempt, number), { recursive: true }))) number++;
@@ -31,7 +40,7 @@ export async function recordScore(
   for (const { name, text } of logs)
     await writeFile(join(folder, 'logs', name.replace(/[^\w.-]|^\.|\.$/g, '_').slice(-200)), text);
   await writeFile(join(folder, 'patch.diff'), patch);
-  await writeJson(join(folder, 'sources.json'), [...sources]);
+  await writeJson(join(folder, 'sources.json'), foreign);
   await writeJson(join(folder, 'score.json'), score);
   return { number, score };
 }
@@ -48,6 +57,31 @@ export async function latestScore(attempt: Attempt): Promise<PastScore | undefin
     if (past) return past;
   }
   return undefined;
+}
+
+/** The best score of any attempt at each task, by the task's id. */
+export async function bestScores(
+  store: Store,
+  warn: (warning: Warning) => void,
+): Promise<Map<string, Score>> {
+  const best = new Map<string, Score>();
+  for (const attempt of await store.attempts(warn)) {
+    for (const { score } of await scoreHistory(attempt).catch(() => [])) {
+      const rival = best.get(score.task);
+      if (!rival || isBetter(score, rival)) best.set(score.task, score);
+    }
+  }
+  return best;
+}
+
+function isBetter(score: Score, rival: Score): boolean {
+  const share = ({ passed, failed }: TestLists): number =>
+    passed.length / (passed.length + failed.length || 1);
+  const merits = ({ resolved, failToPass, passToPass, reward = 0, repaired, imported }: Score): number[] =>
+    [resolved, share(failToPass), share(passToPass), reward, !repaired, !imported].map(Number);
+  const theirs = merits(rival);
+  const leads = merits(score).map((merit, index) => merit - (theirs[index] ?? 0));
+  return (leads.find(Boolean) ?? 0) > 0;
 }
 
 /** Whether a score is of this very patch. */

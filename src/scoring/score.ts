@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
-import type { Candidate, Verified } from '../benchmarks/benchmark';
+import type { Candidate } from '../benchmarks/benchmark';
 import { benchmarkOf } from '../benchmarks/registry';
-import { messageOf } from '../model/errors';
+import { BenchError } from '../model/errors';
 import type { Job } from '../model/job';
-import type { Log, Score, Verdict } from '../model/score';
+import { repairLabel } from '../model/misfit';
+import type { Log, Score, ScoreWarning } from '../model/score';
 import type { Environment, Overrides, Task } from '../model/task';
-import { patchWarnings } from '../patch/parse';
-import { diagnose } from '../reports/diagnose';
+import { ranOutOfMemory } from '../sandbox/memory';
 import type { Engine, Sandbox } from '../sandbox/sandbox';
+import { withFindings } from './findings';
+import { type Repair, studyRejection } from './rejection';
 import { sourceTree } from './source-tree';
 
 export interface ScoreOptions {
@@ -22,7 +24,12 @@ export interface Scored {
   readonly logs: readonly Log[];
   /** The files that locations and stacks name, as they were when the tests ran. */
   readonly sources: ReadonlyMap<string, string>;
+  /** For a patch that did not apply. */
+  readonly repair?: Repair;
 }
+
+/** The code of the warning that offers a repair. */
+export const REPAIRABLE = 'patch-repairable';
 
 export function patchDigest(patch: Buffer): string {
   return createHash('sha256').update(patch).digest('hex');
@@ -36,6 +43,7 @@ export async function scoreTask(
   { suite, overrides, onWorkRead }: ScoreOptions,
   job: Job,
 ): Promise<Scored> {
+  requireScorable(task);
   const started = new Date();
   const sandboxes: Sandbox[] = [];
   const start = async (environment: Environment, snapshotOf?: Sandbox): Promise<Sandbox> => {
@@ -50,45 +58,60 @@ export async function scoreTask(
 
   await engine.reap();
   try {
-    const verified = await benchmarkOf(task).verify(task, candidate, { job, suite, start });
-    const { verdict, sources } = await diagnosed(verified, job);
+    const { site, ...verified } = await benchmarkOf(task).verify(task, candidate, { job, suite, start });
     const patch = candidate.kind === 'patch' ? candidate.patch : undefined;
+    const { resolved, outcome } = verified.verdict;
+    const outOfMemory = site && !resolved && (await ranOutOfMemory(site.sandbox, job.signal));
+    const run = { ...verified, patch, isGold: !patch, outOfMemory };
+    const { verdict, sources } = await withFindings(
+      run,
+      site && sourceTree(site.sandbox, site.root, job.signal),
+      job,
+    );
+    const rejected =
+      patch && site && outcome === 'patch-failed' ? await studyRejection(patch, site, job) : undefined;
+    const { misfits, repair } = rejected ?? {};
     const score: Score = {
       task: task.id,
       ...verdict,
-      warnings: [...verdict.warnings, ...(patch ? patchWarnings(patch) : [])],
+      warnings: [...verdict.warnings, ...(repair ? [offerOf(repair)] : [])],
+      misfits,
       patchSha256: patch && patchDigest(patch),
       imageId: sandboxes.at(-1)?.imageId,
       startedAt: started.toISOString(),
       durationMs: Date.now() - started.getTime(),
     };
-    return { score, logs: verified.logs, sources };
+    return { score, logs: verified.logs, sources, repair };
   } finally {
     // A dead engine cannot remove them now, and must not hide the first error; it drops them when it restarts.
     await Promise.allSettled(sandboxes.map((sandbox) => sandbox.remove()));
   }
 }
 
-/** Adds messages and lines to a verdict, which stands even if that fails. */
-async function diagnosed(
-  { verdict, logs, site }: Verified,
+/** As `scoreTask`; but where the patch does not apply, what fits of it is scored, and marked as repaired. */
+export async function scoreRepairing(
+  engine: Engine,
+  task: Task,
+  candidate: Candidate,
+  options: ScoreOptions,
   job: Job,
-): Promise<{ verdict: Verdict; sources: ReadonlyMap<string, string> }> {
-  if (!site) return { verdict, sources: new Map() };
-  job.progress('Reading the results');
-  try {
-    const { tests, sources } = await diagnose(
-      verdict.tests,
-      logs,
-      sourceTree(site.sandbox, site.root, job.signal),
-    );
-    return { verdict: { ...verdict, tests }, sources };
-  } catch (error) {
-    job.signal.throwIfAborted();
-    const warning = {
-      code: 'no-details',
-      message: `The tests' messages and lines could not be read. ${messageOf(error)}`,
-    };
-    return { verdict: { ...verdict, warnings: [...verdict.warnings, warning] }, sources: new Map() };
-  }
+): Promise<Scored> {
+  const asGiven = await scoreTask(engine, task, candidate, options, job);
+  const { repair } = asGiven;
+  if (!repair) return asGiven;
+  const scored = await scoreTask(engine, task, { kind: 'patch', patch: repair.patch }, options, job);
+  const warnings = [...scored.score.warnings, { code: 'patch-repaired', message: repairLabel(repair) }];
+  return { ...scored, score: { ...scored.score, warnings, repaired: true } };
+}
+
+export function requireScorable({ unscorable }: Task): void {
+  if (unscorable) throw new BenchError(unscorable.code, unscorable.message, unscorable);
+}
+
+function offerOf({ misfits }: Repair): ScoreWarning {
+  const message =
+    misfits.length === 0
+      ? 'The whole patch applies once it is repaired.'
+      : `All but ${misfits.length} part(s) of the patch can be applied.`;
+  return { code: REPAIRABLE, message };
 }

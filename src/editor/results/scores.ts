@@ -4,6 +4,7 @@ import type { Job } from '../../model/job';
 import type { SourceLine } from '../../model/score';
 import { scoreAttempt } from '../../scoring/attempt-score';
 import { isCurrent, latestScore, type PastScore, scoreSources } from '../../scoring/history';
+import { requireScorable, type ScoreOptions } from '../../scoring/score';
 import { Disposer } from '../disposer';
 import { Documents } from '../documents';
 import type { Session } from '../session';
@@ -47,18 +48,21 @@ export class Scores extends Disposer {
     return this.shown?.score.resolved === true && !this.isStale;
   }
 
+  /** As the settings stand. */
+  options(): ScoreOptions {
+    return {
+      suite: this.session.task.benchmark === 'lolbench' ? suite() : undefined,
+      overrides: overrides(),
+    };
+  }
+
   async score(job: Job): Promise<PastScore> {
+    requireScorable(this.session.task);
     this.setScoring(true);
     try {
       await this.session.save();
       const { engine, work } = await this.session.connection.connect(job.signal);
-      const isLolBench = this.session.task.benchmark === 'lolbench';
-      const past = await scoreAttempt(
-        engine,
-        work,
-        { suite: isLolBench ? suite() : undefined, overrides: overrides() },
-        job,
-      );
+      const past = await scoreAttempt(engine, work, this.options(), job);
       await this.session.capture();
       await this.adopt(past);
       return past;
@@ -80,7 +84,7 @@ export class Scores extends Disposer {
     return this.session.pathOf(uri) === path ? new vscode.Location(uri, position) : undefined;
   }
 
-  private readonly loadLatest = coalesce(async () => {
+  readonly loadLatest = coalesce(async () => {
     const latest = await latestScore(this.session.attempt);
     if (latest && latest.number > this.newest && !this.isScoring) await this.show(latest);
   }, 100);

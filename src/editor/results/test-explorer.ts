@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { explain } from '../../model/errors';
-import { failuresOf, type Score, verdictLabel } from '../../model/score';
+import { failuresOf, marksOf, type Score, verdictLabel } from '../../model/score';
 import type { PastScore } from '../../scoring/history';
 import { Disposer } from '../disposer';
 import type { Session } from '../session';
@@ -65,7 +65,7 @@ export class TestExplorer extends Disposer {
   }
 
   private replay({ number, score }: PastScore): void {
-    const run = this.startRun(`Score ${number}`, true);
+    const run = this.startRun([`Score ${number}`, ...marksOf(score)].join(' · '), true);
     this.report(run, score);
     run.end();
     this.markIfStale();
@@ -114,7 +114,11 @@ export class TestExplorer extends Disposer {
   }
 
   private async showFailure(): Promise<void> {
-    const places = (this.scores.shown ? failuresOf(this.scores.shown.score) : []).map(failingLine);
+    const score = this.scores.shown?.score;
+    const places = [
+      ...(score ? failuresOf(score) : []).map(failingLine),
+      ...(score?.warnings ?? []).map(({ location }) => location),
+    ];
     const location = places.map((place) => place && this.scores.locate(place)).find(Boolean);
     await vscode.commands.executeCommand('workbench.view.testing.focus');
     if (!location) return void (await vscode.commands.executeCommand('testing.showMostRecentOutput'));

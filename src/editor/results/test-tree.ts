@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { fractionLabel, type TestResult, type Verdict } from '../../model/score';
+import { fractionLabel, marksOf, type TestResult, type Verdict } from '../../model/score';
 import { testPath } from '../../reports/test-id';
 import { iconless } from '../text';
 import type { Locate } from './test-message';
@@ -30,7 +30,8 @@ export function plantTests(
     const isOneDefinition = branch.tests.every((test) => test.location?.line === place?.line);
     const isParametrized = [...branch.children.keys()].every((child) => child.startsWith('['));
     if (isOneDefinition && isParametrized) item.range = location?.range;
-    for (const test of branch.tests) if (testPath(test.id).length === depth) items.set(test, item);
+    for (const test of branch.tests)
+      if (testPath(test.id, test.location).length === depth) items.set(test, item);
     item.children.replace([...branch.children].map(([child, twig]) => toItem(child, twig, depth + 1)));
     return item;
   };
@@ -40,7 +41,7 @@ export function plantTests(
     if (members.length === 0) return [];
     const item = controller.createTestItem(group, label);
     item.sortText = String(index);
-    item.description = fractionLabel(verdict[group]);
+    item.description = [fractionLabel(verdict[group]), ...marksOf(verdict)].join(' · ');
     item.children.replace([...grow(members).children].map(([name, branch]) => toItem(name, branch, 1)));
     return [item];
   });
@@ -52,7 +53,7 @@ function grow(tests: readonly TestResult[]): Branch {
   const root: Branch = { tests: [], children: new Map() };
   for (const test of tests) {
     let branch = root;
-    for (const name of testPath(test.id)) {
+    for (const name of testPath(test.id, test.location)) {
       const child: Branch = branch.children.get(name) ?? { tests: [], children: new Map() };
       branch.children.set(name, child);
       child.tests.push(test);

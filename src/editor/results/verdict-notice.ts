@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { failuresOf, type Score, verdictLabel } from '../../model/score';
+import { CHECK_WITH_GOLD } from '../../scoring/findings';
 import type { Coverage } from '../gold/coverage';
 import { revealsGoldAfterScore } from '../settings';
 import { unlinked } from '../text';
@@ -12,8 +13,10 @@ export async function announceVerdict(score: Score, coverage: Coverage): Promise
 
   const actions = new Map<string, string>();
   if (failuresOf(score).length > 0) actions.set('Show Failure', 'benchside.showFailure');
+  if (score.warnings.some(({ code }) => code === CHECK_WITH_GOLD.code))
+    actions.set('Check with Gold', 'benchside.checkWithGold');
   if (canReveal && !reveals) actions.set('Reveal Gold', 'benchside.revealGold');
-  if (score.warnings.length > 1) actions.set('Show Warnings', 'benchside.showTask');
+  if (score.warnings.length > 1 && actions.size < 3) actions.set('Show Warnings', 'benchside.showTask');
 
   const hint = score.outcome === 'empty-patch' ? 'No file differs from the start of the task.' : '';
   const message = unlinked([`${verdictLabel(score)}.`, score.warnings[0]?.message ?? hint].join(' ').trim());

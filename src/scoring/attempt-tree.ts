@@ -1,0 +1,54 @@
+import { posix } from 'node:path';
+import type { Attempt } from '../attempt/attempt';
+import { benchmarkOf } from '../benchmarks/registry';
+import { codeOf } from '../model/errors';
+import type { Changes, FileEntry, Files } from '../model/file';
+import type { Task } from '../model/task';
+import { applyLeniently } from '../patch/apply';
+import { touchedPaths } from '../patch/parse';
+import type { SourceTree } from '../reports/diagnose';
+
+/** The repository as a run elsewhere had it: the baseline, then the patch's changes, then the hidden tests. */
+export async function attemptTree(attempt: Attempt, task: Task, changes: Changes): Promise<SourceTree> {
+  const overlay = new Map([...changes, ...(await hiddenTests(attempt, task))]);
+  const paths = new Set([...(await attempt.baseline.versions()).keys(), ...overlay.keys()]);
+  return {
+    root: attempt.record.root,
+    find(fileNames) {
+      const wanted = new Set(fileNames);
+      const isThere = (path: string): boolean => !overlay.has(path) || overlay.get(path) !== undefined;
+      return Promise.resolve([...paths].filter((path) => wanted.has(posix.basename(path)) && isThere(path)));
+    },
+    async read(wanted) {
+      const files = await readThrough(attempt, overlay, wanted);
+      return new Map([...files].map(([path, { content }]) => [path, content.toString()]));
+    },
+  };
+}
+
+async function hiddenTests(attempt: Attempt, task: Task): Promise<Changes> {
+  const placed = new Map<string, FileEntry | undefined>();
+  for (const patch of (await benchmarkOf(task).hiddenTests?.(task)) ?? []) {
+    try {
+      const { changes } = await applyLeniently(
+        patch,
+        await readThrough(attempt, placed, touchedPaths(patch)),
+      );
+      for (const [path, entry] of changes) placed.set(path, entry);
+    } catch (error) {
+      // Its tests then only lack their lines.
+      if (codeOf(error) !== 'patch-failed') throw error;
+    }
+  }
+  return placed;
+}
+
+async function readThrough(attempt: Attempt, overlay: Changes, paths: readonly string[]): Promise<Files> {
+  const base = await attempt.baseline.read(paths);
+  return new Map(
+    paths.flatMap((path) => {
+      const file = (overlay.has(path) ? overlay : base).get(path);
+      return file ? [[path, file] as const] : [];
+    }),
+  );
+}

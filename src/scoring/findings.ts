@@ -1,0 +1,68 @@
+import { messageOf } from '../model/errors';
+import type { Job } from '../model/job';
+import type { Log, ScoreWarning, Verdict } from '../model/score';
+import { formatWarnings } from '../patch/format';
+import { patchWarnings } from '../patch/parse';
+import { findCauses } from '../reports/causes';
+import { diagnose, type SourceTree } from '../reports/diagnose';
+
+export interface Run {
+  readonly verdict: Verdict;
+  readonly logs: readonly Log[];
+  /** Absent when gold ran, or a saved run kept no patch. */
+  readonly patch?: Buffer;
+  readonly isGold?: boolean;
+  readonly outOfMemory?: boolean;
+}
+
+export interface Findings {
+  readonly verdict: Verdict;
+  /** The files that locations and stacks name, as they were when the tests ran. */
+  readonly sources: ReadonlyMap<string, string>;
+}
+
+export const CHECK_WITH_GOLD: ScoreWarning = {
+  code: 'check-with-gold',
+  message: 'Check with gold to tell a broken environment from a bad patch.',
+};
+
+/** Causes that the environment may have as well as the patch. */
+const AMBIGUOUS =
+  /^(import-error|build-error|crash|out-of-memory|timeout|no-test-output|no-results|build-failed)$/;
+
+/** Adds messages, lines and the real cause to a verdict, which stands even if that fails. */
+export async function withFindings(run: Run, tree: SourceTree | undefined, job: Job): Promise<Findings> {
+  const { patch, isGold } = run;
+  const { tests, sources, causes } = await readLogs(run, tree, job);
+  const { resolved, outcome, warnings } = run.verdict;
+  const isInexact = outcome === 'patch-failed' || warnings.some(({ code }) => code === 'patch-inexact');
+  const isAmbiguous = [outcome, ...causes.map(({ code }) => code)].some((code) => AMBIGUOUS.test(code));
+  const all = [
+    ...causes,
+    ...warnings,
+    ...(patch && isInexact ? formatWarnings(patch) : []),
+    ...(patch ? patchWarnings(patch) : []),
+    ...(isAmbiguous && !resolved && !isGold ? [CHECK_WITH_GOLD] : []),
+  ];
+  return { verdict: { ...run.verdict, tests, warnings: all }, sources };
+}
+
+interface Reading extends Pick<Verdict, 'tests'>, Pick<Findings, 'sources'> {
+  readonly causes: readonly ScoreWarning[];
+}
+
+async function readLogs(run: Run, tree: SourceTree | undefined, job: Job): Promise<Reading> {
+  const { verdict, logs } = run;
+  const unread = { tests: verdict.tests, sources: new Map<string, string>(), causes: [] };
+  if (!tree || verdict.outcome === 'patch-failed') return unread;
+  job.progress('Reading the results');
+  try {
+    const { tests, sources } = await diagnose(verdict.tests, logs, tree);
+    const causes = await findCauses({ ...run, verdict: { ...verdict, tests }, root: tree.root });
+    return { tests, sources, causes };
+  } catch (error) {
+    job.signal.throwIfAborted();
+    const message = `The tests' messages and lines could not be read. ${messageOf(error)}`;
+    return { ...unread, causes: [{ code: 'no-details', message }] };
+  }
+}

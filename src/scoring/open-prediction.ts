@@ -1,0 +1,66 @@
+import type { Attempt } from '../attempt/attempt';
+import { createAttempt, type OpenOptions } from '../attempt/create';
+import type { Store } from '../attempt/store';
+import { captureSubmission } from '../attempt/submission';
+import type { WorkContainer } from '../attempt/work-container';
+import { benchmarkOf } from '../benchmarks/registry';
+import { explain } from '../model/errors';
+import type { Job } from '../model/job';
+import type { Prediction, SavedResults } from '../model/prediction';
+import type { Task } from '../model/task';
+import type { Engine } from '../sandbox/sandbox';
+import { attemptTree } from './attempt-tree';
+import { type PastScore, recordScore } from './history';
+import { patchDigest } from './score';
+import { scoreSaved } from './saved-score';
+
+export interface OpenedPrediction {
+  readonly work: WorkContainer;
+  /** The results that its run saved. */
+  readonly imported?: PastScore;
+}
+
+/** Starts an attempt from someone else's try: its patch applied, its results imported, and gold revealed. */
+export async function openPrediction(
+  store: Store,
+  engine: Engine,
+  task: Task,
+  prediction: Prediction,
+  options: Pick<OpenOptions, 'overrides' | 'onMisfit'>,
+  job: Job,
+): Promise<OpenedPrediction> {
+  const { patch, results, where, model, attemptNumber } = prediction;
+  const hasGold = (await benchmarkOf(task).gold(task)).kind !== 'none';
+  let imported: PastScore | undefined;
+  const finish = async (attempt: Attempt, job: Job): Promise<void> => {
+    if (hasGold) await attempt.recordReveal();
+    if (!patch) job.warn({ code: 'empty-patch', message: `${where} has no patch, so no file is changed.` });
+    try {
+      imported = results && (await importResults(attempt, task, prediction, results, job));
+    } catch (error) {
+      job.signal.throwIfAborted();
+      const message = `The run's results were not imported, so score it here. ${explain(error).message}`;
+      job.warn({ code: 'not-imported', message });
+    }
+  };
+  const opening = { ...options, patch, prediction: { where, model, attemptNumber }, finish };
+  return { work: await createAttempt(store, engine, task, opening, job), imported };
+}
+
+async function importResults(
+  attempt: Attempt,
+  task: Task,
+  { patch, attemptNumber }: Prediction,
+  results: SavedResults,
+  job: Job,
+): Promise<PastScore> {
+  job.progress('Importing the results');
+  const submission = await captureSubmission(attempt);
+  const tree = await attemptTree(attempt, task, submission.changes);
+  const saved = { logs: await results.read(), patch };
+  const scored = await scoreSaved(task, saved, { savedAt: results.savedAt, tree }, job);
+  // Git words the same change differently from the agent. The score is of the change, and so is not yet stale.
+  const scoredPatch = patch && (submission.isRepaired ? patch : submission.patch);
+  const score = { ...scored.score, attemptNumber, patchSha256: scoredPatch && patchDigest(scoredPatch) };
+  return recordScore(attempt, { ...submission, patch: scoredPatch ?? Buffer.alloc(0) }, { ...scored, score });
+}

@@ -1,0 +1,42 @@
+import type { SavedRun } from '../benchmarks/benchmark';
+import { benchmarkOf } from '../benchmarks/registry';
+import type { Job } from '../model/job';
+import type { Task } from '../model/task';
+import type { SourceTree } from '../reports/diagnose';
+import { withFindings } from './findings';
+import { patchDigest, type Scored } from './score';
+
+export interface SavedOptions {
+  /** When the run saved its results, in ISO 8601. */
+  readonly savedAt: string;
+  /** Without the repository's files, failures still get their messages and stacks. */
+  readonly tree?: SourceTree;
+}
+
+/** Grades what an earlier run saved. It starts no container. */
+export async function scoreSaved(
+  task: Task,
+  saved: SavedRun,
+  { savedAt, tree = emptyTree(task) }: SavedOptions,
+  job: Job,
+): Promise<Scored> {
+  const graded = await benchmarkOf(task).gradeSaved(task, saved);
+  const { verdict, sources } = await withFindings({ ...saved, verdict: graded }, tree, job);
+  const score = {
+    task: task.id,
+    ...verdict,
+    imported: true,
+    patchSha256: saved.patch && patchDigest(saved.patch),
+    startedAt: savedAt,
+    durationMs: 0,
+  };
+  return { score, logs: saved.logs, sources };
+}
+
+function emptyTree({ environment }: Task): SourceTree {
+  return {
+    root: environment.workdir ?? '/',
+    find: () => Promise.resolve([]),
+    read: () => Promise.resolve(new Map()),
+  };
+}
