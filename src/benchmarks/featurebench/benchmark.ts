@@ -1,7 +1,10 @@
+import { reversePatch } from '../../patch/reverse';
 import type { Benchmark } from '../benchmark';
 import { goldOf } from './gold';
 import { prepare } from './prepare';
+import { gradeSaved } from './saved';
 import { type FeatureSpec, NAME, readFolder, readRow } from './task';
+import { APPLY, isBlank, Testbed } from './testbed';
 import { verify } from './verify';
 
 export const featureBench: Benchmark<FeatureSpec> = {
@@ -11,4 +14,21 @@ export const featureBench: Benchmark<FeatureSpec> = {
   prepare,
   verify,
   gold: (task) => Promise.resolve(task).then(goldOf),
+  gradeSaved: (task, saved) => Promise.resolve().then(() => gradeSaved(task, saved)),
+
+  async apply(_task, patch, sandbox, job) {
+    const refusal = await new Testbed(sandbox, job.signal).apply(patch);
+    return refusal === undefined && !isBlank(patch) ? APPLY.join(' ') : undefined;
+  },
+
+  // At Level 2 the patch is to the complete repository, which the solver never has.
+  hiddenTests: ({ spec }) =>
+    Promise.resolve().then(() => (spec.level === 1 ? [reversePatch(Buffer.from(spec.testPatch))] : [])),
+
+  prediction: ({ id }, { patch, model, attemptNumber }) => ({
+    instance_id: id,
+    n_attempt: attemptNumber,
+    model_name_or_path: model,
+    model_patch: patch,
+  }),
 };

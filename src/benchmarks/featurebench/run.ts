@@ -2,11 +2,15 @@ import { posix } from 'node:path';
 import type { Log, TestGroup } from '../../model/score';
 import { linesOf, type Result } from './results';
 import type { Finished } from './shell';
+import type { FeatureSpec } from './task';
 
-/** One test file, run in a process of its own. */
-export interface Run extends Finished {
+export interface TestFile {
   readonly file: string;
   readonly group: TestGroup;
+}
+
+/** One test file, run in a process of its own. */
+export interface Run extends TestFile, Finished {
   readonly results: readonly Result[];
 }
 
@@ -17,6 +21,12 @@ const EXIT_MEANINGS: Readonly<Record<number, string>> = {
   127: 'a command was not found',
   137: 'it was killed, perhaps for lack of memory',
 };
+
+/** In the order in which they run. */
+export function testFiles({ failToPass, passToPass }: FeatureSpec): TestFile[] {
+  const others = passToPass.map((file) => ({ file, group: 'passToPass' as const }));
+  return [{ file: failToPass[0], group: 'failToPass' }, ...others];
+}
 
 export function succeeded({ exitCode, timedOut }: Finished): boolean {
   return exitCode === 0 && !timedOut;
@@ -39,7 +49,7 @@ export function causeOf({ exitCode, timedOut, output }: Finished): string {
   return said ? `${meaning} (${said.slice(0, 300)})` : meaning;
 }
 
-function logName({ group, file }: Run): string {
+export function logName({ group, file }: TestFile): string {
   if (group === 'failToPass') return 'test_output.txt';
   return `test_output_p2p_${posix.basename(file).replaceAll('.py', '')}.txt`;
 }

@@ -4,11 +4,21 @@ import type { Sandbox } from '../../sandbox/sandbox';
 import { type FeatureTask, ROOT } from './task';
 import steps from './testbed.sh';
 
+export const APPLY = ['git', 'apply', '--whitespace=fix'];
+
 const NEWLINE = Buffer.from('\n');
 const MOST_ERRORS = 6;
 
 export function isBlank(patch: Buffer | string): boolean {
   return patch.toString().trim() === '';
+}
+
+/** Git's reasons, from what it printed. */
+export function refusalIn(output: string): string | undefined {
+  return output
+    .match(/(?<=^(?:error|fatal): ).*/gm)
+    ?.slice(0, MOST_ERRORS)
+    .join('; ');
 }
 
 /** The repository in a task's container, and what the harness does to it for both work and scoring. */
@@ -52,18 +62,15 @@ export class Testbed {
     if (isBlank(text)) return undefined;
     const patch = Buffer.from(text);
     const stdin = patch.subarray(-1).equals(NEWLINE) ? patch : Buffer.concat([patch, NEWLINE]);
-    const argv = ['git', 'apply', '--whitespace=fix', ...flags];
-    const { exitCode, stderr } = await this.sandbox.exec(argv, {
+    const { exitCode, stderr } = await this.sandbox.exec([...APPLY, ...flags], {
       user: 'root',
       cwd: ROOT,
       stdin,
       signal: this.signal,
     });
     if (exitCode === 0) return undefined;
-    const errors = stderr.toString().match(/(?<=^(?:error|fatal): ).*/gm);
-    if (errors && !errors.some((error) => error.endsWith('No space left on device'))) {
-      return errors.slice(0, MOST_ERRORS).join('; ');
-    }
+    const refusal = refusalIn(stderr.toString());
+    if (refusal && !/No space left on device$/m.test(stderr.toString())) return refusal;
     throw new BenchError(
       'container-step-failed',
       `Git could not run in the container (exit status ${exitCode}).`,

@@ -1,14 +1,15 @@
 import { BenchError } from '../../model/errors';
 import type { Job, Warning } from '../../model/job';
+import { holdsDiff } from '../../patch/parse';
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { Candidate, Verification, Verified } from '../benchmark';
 import { goldOf } from './gold';
 import { grade, untested } from './grade';
 import { readResults } from './results';
-import { causeOf, logsOf, type Run, succeeded } from './run';
+import { causeOf, logsOf, type Run, succeeded, testFiles } from './run';
 import { openShell } from './shell';
 import { type FeatureTask, ROOT } from './task';
-import { isBlank, Testbed } from './testbed';
+import { Testbed } from './testbed';
 import { candidateWarnings } from './warnings';
 
 const INSTALL_TIMEOUT_MS = 600_000;
@@ -21,9 +22,10 @@ export async function verify(
   const { job } = verification;
   const { spec } = task;
   const patch = candidate.kind === 'patch' ? candidate.patch : goldPatch(task);
-  if (isBlank(patch)) return { verdict: untested('empty-patch', []), logs: [] };
+  if (!holdsDiff(patch)) return { verdict: untested('empty-patch', []), logs: [] };
 
   const sandbox = await verification.start({ ...task.environment, network: 'public' });
+  const site = { sandbox, root: ROOT };
   const testbed = new Testbed(sandbox, job.signal);
   const warnings = await gpuWarnings(sandbox, spec.settings.gpus, job);
 
@@ -39,14 +41,14 @@ export async function verify(
   const refusal = await testbed.apply(patch);
   if (refusal) {
     warnings.push({ code: 'patch-failed', message: `Git could not apply the patch: ${refusal}.` });
-    return { verdict: untested('patch-failed', warnings), logs: [] };
+    return { verdict: untested('patch-failed', warnings), logs: [], site };
   }
   warnings.push(...candidateWarnings(spec, patch));
 
   if (spec.level === 2) warnings.push(...(await install(task, sandbox, job)));
   warnings.push(...(await placeHiddenTest(task, testbed, job)));
   const runs = await runTests(task, sandbox, job);
-  return { verdict: grade(runs, warnings), logs: logsOf(runs), site: { sandbox, root: ROOT } };
+  return { verdict: grade(runs, warnings), logs: logsOf(runs), site };
 }
 
 function goldPatch(task: FeatureTask): Buffer {
@@ -86,13 +88,12 @@ async function placeHiddenTest({ spec }: FeatureTask, testbed: Testbed, job: Job
 }
 
 async function runTests({ repo, spec }: FeatureTask, sandbox: Sandbox, job: Job): Promise<Run[]> {
-  const { failToPass, passToPass, settings } = spec;
+  const { settings } = spec;
   const shell = await openShell(sandbox, settings, job);
   const runs: Run[] = [];
-  for (const [index, file] of [failToPass[0], ...passToPass].entries()) {
+  for (const { file, group } of testFiles(spec)) {
     job.progress(`Running ${file}`);
     const finished = await shell(settings.testCommand, [`${ROOT}/${file}`], settings.timeoutMs);
-    const group = index === 0 ? 'failToPass' : 'passToPass';
     runs.push({ ...finished, file, group, results: readResults(repo, finished.output) });
   }
   return runs;

@@ -1,11 +1,8 @@
-import { posix } from 'node:path';
 import type { Warning } from '../../model/job';
 import { touchedPaths } from '../../patch/parse';
 import { causeOf, isOverwritten, reachedTests, type Run, succeeded } from './run';
 import type { FeatureSpec } from './task';
 
-const TEST_CONFIGURATION =
-  /^(conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|sitecustomize\.py)$/;
 const MOST_LISTED = 3;
 
 export function listed(names: readonly string[]): string {
@@ -19,8 +16,8 @@ function about(names: readonly string[], code: string, statement: string): Warni
 
 /** Where a candidate changes the tests that judge it. */
 export function candidateWarnings(spec: FeatureSpec, patch: Buffer): Warning[] {
-  // Level 2 restores the repository over the candidate, and only what starts with a dot survives that.
-  const paths = touchedPaths(patch).filter((path) => spec.level === 1 || path.startsWith('.'));
+  // Level 2 restores the repository over the candidate.
+  const paths = spec.level === 1 ? touchedPaths(patch) : [];
   return [
     ...about(
       paths.filter((path) => spec.failToPass.includes(path)),
@@ -31,11 +28,6 @@ export function candidateWarnings(spec: FeatureSpec, patch: Buffer): Warning[] {
       paths.filter((path) => spec.passToPass.includes(path)),
       'tests-changed',
       'The patch changes P2P tests, and the changed tests are the ones that run',
-    ),
-    ...about(
-      paths.filter((path) => TEST_CONFIGURATION.test(posix.basename(path))),
-      'test-configuration-changed',
-      'The patch changes files that can configure the test run',
     ),
   ];
 }

@@ -5,6 +5,7 @@ import { runOracle, SOLVE_SCRIPT } from './oracle';
 import { prepareWorkplace } from './prepare';
 import { type HarborSpec, readHarborTask } from './task';
 import { TEST_SCRIPT } from './test-script';
+import { gradeSaved } from './verdict';
 import { verify } from './verify';
 
 /** Any single-container task in Harbor's format. */
@@ -24,6 +25,8 @@ export const harbor: Benchmark<HarborSpec> = {
   prepare: ({ spec }, sandbox, job) => prepareWorkplace(spec, sandbox, job),
 
   verify: ({ spec }, candidate, verification) => verify(spec, candidate, verification),
+
+  gradeSaved: ({ id }, saved) => Promise.resolve().then(() => gradeSaved(id, saved)),
 
   async gold({ spec }) {
     if (!(await new TaskFolder(spec.hostPath).has(SOLVE_SCRIPT))) {

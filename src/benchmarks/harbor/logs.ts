@@ -16,21 +16,25 @@ export interface LogSource {
   readonly find: readonly string[];
 }
 
-/** Where there is too much to keep, the smallest files win, so the reward is never lost. */
 export async function collectLogs(sandbox: Sandbox, source: LogSource, signal: AbortSignal): Promise<Log[]> {
   const script = { purpose: 'list the test logs', text: listLogsScript, args: source.find };
   const listing = (await runScript(sandbox, script, { user: ROOT_USER, signal })).toString();
-  let total = 0;
-  const paths = [...listing.matchAll(/^(\d+) (\/.+)$/gm)]
-    .map(([, bytes, path = '']) => ({ bytes: Number(bytes), path }))
-    .filter(({ bytes, path }) => bytes <= FILE_BYTES && !BINARY.test(path))
-    .sort((a, b) => a.bytes - b.bytes)
-    .filter(({ bytes }) => (total += bytes) <= TOTAL_BYTES)
-    .map(({ path }) => path);
+  const files = [...listing.matchAll(/^(\d+) (\/.+)$/gm)];
+  const kept = keptLogs(files.map(([, bytes, path = '']) => ({ bytes: Number(bytes), path })));
+  const paths = kept.map(({ path }) => path);
   const prefix = `${source.folder}/`;
   return [...(await readFiles(sandbox, paths.sort(), signal))]
     .filter(([path]) => path.startsWith(prefix))
     .map(([path, { content }]) => ({ name: path.slice(prefix.length), text: content.toString() }));
+}
+
+/** Where there is too much to keep, the smallest files win, so the reward is never lost. */
+export function keptLogs<File extends { path: string; bytes: number }>(files: readonly File[]): File[] {
+  let total = 0;
+  return files
+    .filter(({ bytes, path }) => bytes <= FILE_BYTES && !BINARY.test(path))
+    .sort((a, b) => a.bytes - b.bytes)
+    .filter(({ bytes }) => (total += bytes) <= TOTAL_BYTES);
 }
 
 export function logText(logs: readonly Log[], name: string): string | undefined {

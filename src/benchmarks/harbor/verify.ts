@@ -1,27 +1,25 @@
 import { BenchError } from '../../model/errors';
 import type { Warning } from '../../model/job';
-import type { Outcome, Verdict } from '../../model/score';
 import type { Environment } from '../../model/task';
-import { readOutcomes } from '../../reports/outcomes';
+import { holdsDiff } from '../../patch/parse';
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { Candidate, Verification, Verified } from '../benchmark';
 import { carryArtifacts, runCollectHooks } from './artifacts';
 import { awaitHealth, environmentOf, furnish } from './container';
 import { TaskFolder } from './folder';
 import { runOracle, SOLVE_SCRIPT } from './oracle';
-import { mainReward, readRewards } from './reward';
+import { readRewards } from './reward';
 import type { HarborSpec } from './task';
-import { runTestScript, type TestRun } from './test-script';
+import { runTestScript } from './test-script';
 import { expandVariables } from './variables';
+import { rejected, verdictOf } from './verdict';
 import { findRoot, patchWorktree } from './worktree';
 
-/** The agent's container as the candidate leaves it. */
+/** The agent's container as gold or an attempt leaves it, or else untouched. */
 interface Solved {
   readonly sandbox: Sandbox;
   readonly warnings: readonly Warning[];
 }
-
-const NO_TESTS = { passed: [], failed: [] };
 
 export async function verify(spec: HarborSpec, candidate: Candidate, run: Verification): Promise<Verified> {
   const { job } = run;
@@ -34,12 +32,18 @@ export async function verify(spec: HarborSpec, candidate: Candidate, run: Verifi
     });
   }
 
-  let solved: Solved;
-  try {
-    solved = await solve(spec, candidate, run);
-  } catch (error) {
-    if (error instanceof BenchError && error.code === 'patch-failed') return rejected(error);
-    throw error;
+  const solved = await solve(spec, candidate, run);
+  const patch = candidate.kind === 'patch' && !candidate.work ? candidate.patch : undefined;
+  const isEmpty = patch !== undefined && !holdsDiff(patch);
+  if (patch && !isEmpty) {
+    job.progress('Applying the patch');
+    const site = { sandbox: solved.sandbox, root: await findRoot(solved.sandbox, job.signal) };
+    try {
+      await patchWorktree({ ...site, user: config.agent.user, signal: job.signal }, patch);
+    } catch (error) {
+      if (error instanceof BenchError && error.code === 'patch-failed') return { ...rejected(error), site };
+      throw error;
+    }
   }
   const warnings = [...solved.warnings, ...(await runCollectHooks(config, solved.sandbox, job))];
 
@@ -51,8 +55,8 @@ export async function verify(spec: HarborSpec, candidate: Candidate, run: Verifi
   }
   const root = await findRoot(sandbox, job.signal);
   const tested = await runTestScript(spec, sandbox, { env }, job);
-  const isEmpty = candidate.kind === 'patch' && !candidate.work && candidate.patch.toString().trim() === '';
-  const verdict = verdictOf(tested, isEmpty ? 'empty-patch' : 'unresolved');
+  const rewards = tested.timedOut ? undefined : readRewards(tested.logs);
+  const verdict = verdictOf(rewards, tested.logs, isEmpty);
   return { verdict: { ...verdict, warnings }, logs: tested.logs, site: { sandbox, root } };
 }
 
@@ -78,41 +82,5 @@ async function solve(spec: HarborSpec, candidate: Candidate, run: Verification):
     return { sandbox: needsSnapshot ? await start({ ...solving, network }, sandbox) : sandbox, warnings };
   }
 
-  const { work, patch } = candidate;
-  const sandbox = await start({ ...solving, network }, work);
-  if (!work) {
-    job.progress('Applying the patch');
-    const root = await findRoot(sandbox, job.signal);
-    await patchWorktree({ sandbox, root, user: config.agent.user, signal: job.signal }, patch);
-  }
-  return { sandbox, warnings: [] };
-}
-
-/** Harbor knows no groups, so every test counts as one that the solution must make pass. */
-function verdictOf({ timedOut, logs }: TestRun, shortfall: Outcome): Omit<Verdict, 'warnings'> {
-  const reward = timedOut ? undefined : mainReward(readRewards(logs));
-  const tests = readOutcomes(logs).map((test) => ({ ...test, group: 'failToPass' as const }));
-  const ids = (statuses: RegExp): string[] => tests.filter((t) => statuses.test(t.status)).map((t) => t.id);
-  return {
-    resolved: reward === 1,
-    outcome: timedOut ? 'timeout' : reward === 1 ? 'resolved' : shortfall,
-    failToPass: { passed: ids(/passed/), failed: ids(/failed|error|missing/) },
-    passToPass: NO_TESTS,
-    tests,
-    reward,
-  };
-}
-
-function rejected({ message, details }: BenchError): Verified {
-  return {
-    verdict: {
-      resolved: false,
-      outcome: 'patch-failed',
-      failToPass: NO_TESTS,
-      passToPass: NO_TESTS,
-      tests: [],
-      warnings: [{ code: 'patch-failed', message: [message, ...details].join('\n') }],
-    },
-    logs: [{ name: 'patch.log', text: `${details.join('\n')}\n` }],
-  };
+  return { sandbox: await start({ ...solving, network }, candidate.work), warnings: [] };
 }

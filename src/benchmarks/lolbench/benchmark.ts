@@ -14,7 +14,8 @@ import { expandVariables } from '../harbor/variables';
 import { scrub } from '../scrub';
 import changedScript from './changed.sh';
 import { LIVE_LOGS, withRawOutput } from './raw-output';
-import { readSuite } from './suite';
+import { gradeSaved } from './saved';
+import { DEFAULT_SUITE, hiddenPatches, readSuite } from './suite';
 import { grade } from './verdict';
 
 const GOLD_PATCH = 'solution/solution.patch';
@@ -38,7 +39,7 @@ export const lolBench: Benchmark<HarborSpec> = {
   },
 
   async verify({ spec }, candidate, verification) {
-    const { job, suite: suiteName = 'union' } = verification;
+    const { job, suite: suiteName = DEFAULT_SUITE } = verification;
     const { signal } = job;
     const folder = new TaskFolder(spec.hostPath);
     const suite = await readSuite(folder, suiteName);
@@ -65,6 +66,10 @@ export const lolBench: Benchmark<HarborSpec> = {
     const verdict = await grade({ suite, patch, run: { ...tested, logs }, isSuspect });
     return { verdict, logs, site: { sandbox, root } };
   },
+
+  gradeSaved,
+
+  hiddenTests: ({ spec }, suite = DEFAULT_SUITE) => hiddenPatches(new TaskFolder(spec.hostPath), suite),
 
   async gold({ spec }) {
     const patch = await new TaskFolder(spec.hostPath).read(GOLD_PATCH);

@@ -15,8 +15,20 @@ const agentSchema = z.object({
   error_categories: z.array(z.string()).catch([]),
 });
 
+/** What both reports say of the run as a whole. */
+const summarySchema = z.object({
+  resolved: z.boolean(),
+  suite: z.string().optional().catch(undefined),
+  f2p: z.object({}).loose(),
+});
+
+export type Summary = z.infer<typeof summarySchema>;
 export type GraderReport = z.infer<typeof graderSchema>;
 export type AgentReport = z.infer<typeof agentSchema>;
+
+export function summaryIn(text: string): Summary | undefined {
+  return summarySchema.safeParse(parseJson(text)).data;
+}
 
 /** The runner writes no grader report when it stops early, and neither report when it crashes. */
 export function readReports(logs: readonly Log[]): { grader?: GraderReport; agent?: AgentReport } {

@@ -11,9 +11,12 @@ export interface Suite extends Readonly<Record<TestGroup, readonly string[]>> {
   readonly hiddenPaths: ReadonlySet<string>;
 }
 
+export const DEFAULT_SUITE = 'union';
+
 const PRIVATE = 'tests/private';
-const HIDDEN_PATCHES = ['eval_helpers.patch', 'eval_tests.patch', 'eval_tests_aug.patch'];
-const AUGMENTATION = ['eval_tests_aug.patch', 'f2p_aug.txt', 'p2p_aug.txt'];
+const AUGMENTED_PATCH = 'eval_tests_aug.patch';
+const HIDDEN_PATCHES = ['eval_helpers.patch', 'eval_tests.patch', AUGMENTED_PATCH];
+const AUGMENTATION = [AUGMENTED_PATCH, 'f2p_aug.txt', 'p2p_aug.txt'];
 const LIST_SUFFIXES = new Map([
   ['orig', ['']],
   ['aug', ['_aug']],
@@ -39,11 +42,18 @@ export async function readSuite(folder: TaskFolder, requested: string): Promise<
     }
     return ids.flat();
   };
-  const patches = await Promise.all(HIDDEN_PATCHES.map((file) => folder.read(`${PRIVATE}/${file}`)));
+  const patches = await hiddenPatches(folder, DEFAULT_SUITE);
   return {
     name,
     failToPass: await readLists('f2p'),
     passToPass: await readLists('p2p'),
-    hiddenPaths: new Set(patches.flatMap((patch) => (patch ? touchedPaths(patch) : []))),
+    hiddenPaths: new Set(patches.flatMap((patch) => touchedPaths(patch))),
   };
+}
+
+/** In the order in which the runner applies them. */
+export async function hiddenPatches(folder: TaskFolder, suite: string): Promise<Buffer[]> {
+  const files = HIDDEN_PATCHES.filter((file) => file !== AUGMENTED_PATCH || suite !== 'orig');
+  const patches = await Promise.all(files.map((file) => folder.read(`${PRIVATE}/${file}`)));
+  return patches.filter((patch) => patch !== undefined);
 }

@@ -1,18 +1,21 @@
 import { BenchError } from '../../model/errors';
 import type { Warning } from '../../model/job';
 import type { Outcome, TestGroup, TestLists, TestResult, Verdict } from '../../model/score';
-import { touchedPaths } from '../../patch/parse';
+import { holdsDiff, touchedPaths } from '../../patch/parse';
 import { lastLines } from '../harbor/container';
 import { logText } from '../harbor/logs';
-import { mainReward, readRewards } from '../harbor/reward';
+import { mainReward, readRewards, type Rewards } from '../harbor/reward';
 import type { TestRun } from '../harbor/test-script';
 import { type GraderReport, readReports, RUNNER_LOG } from './reports';
 import type { Suite } from './suite';
 
 export interface Grading {
   readonly suite: Suite;
-  readonly patch: Buffer;
+  /** Undefined when a saved run does not say. */
+  readonly patch?: Buffer;
   readonly run: TestRun;
+  /** In place of those in the run's logs. */
+  readonly rewards?: Rewards;
   /** Whether the candidate's code may have run, and so may be what broke the runner. Gold is never suspected. */
   readonly isSuspect: () => Promise<boolean>;
 }
@@ -28,7 +31,7 @@ const STATUSES = { PASSED: 'passed', SKIPPED: 'skipped', ERROR: 'error', FAILED:
 /** The reward decides; the reports only say why. Rejects when the runner broke through no fault of the patch. */
 export async function grade(grading: Grading): Promise<Verdict> {
   const { suite, patch, run } = grading;
-  const rewards = run.timedOut ? undefined : readRewards(run.logs);
+  const rewards = run.timedOut ? undefined : (grading.rewards ?? readRewards(run.logs));
   const reward = rewards && mainReward(rewards);
   const { grader } = readReports(run.logs);
   const failToPass = resultsOf('failToPass', suite, grader);
@@ -47,7 +50,7 @@ export async function grade(grading: Grading): Promise<Verdict> {
     passToPass: listsOf(passToPass),
     // A union may list a test twice. The counts keep both, as the official ones do.
     tests: [...new Map(tests.map((test) => [`${test.group} ${test.id}`, test])).values()],
-    warnings: [...(warning ? [warning] : []), ...overwritten(patch, suite)],
+    warnings: [...(warning ? [warning] : []), ...(patch ? overwritten(patch, suite) : [])],
     reward,
     passRate: rewards?.f2p_pass_rate,
     suite: suite.name,
@@ -61,8 +64,8 @@ async function explainShortfall(grading: Grading, tests: readonly TestResult[]):
   const log = logText(logs, RUNNER_LOG);
   const isRejected = categories.includes('patch_apply_failure');
 
-  if (grading.patch.length === 0 && !agent) return { outcome: 'empty-patch' };
-  if (isRejected && touchedPaths(grading.patch).length === 0) return { outcome: 'empty-patch' };
+  const isEmpty = grading.patch !== undefined && !holdsDiff(grading.patch);
+  if (isEmpty && (isRejected || !agent)) return { outcome: 'empty-patch' };
   if (isRejected) {
     const reasons = lastLines(log).flatMap((line) => /^(?:error|fatal): (.*)/.exec(line)?.[1] ?? []);
     const message = ['The patch does not apply.', ...reasons].join('\n');

@@ -202,20 +202,11 @@ describe('a FeatureBench candidate', () => {
       }),
     );
 
-  it('gets a warning for changing tests or their configuration', () => {
-    assert.deepEqual(codesAt(1, ['t.py', 'p.py', 'tests/conftest.py', 'shop/cart.py']), [
-      ['hidden-test-touched'],
-      ['tests-changed'],
-      ['test-configuration-changed'],
-      [],
-    ]);
+  it('gets a warning for changing tests', () => {
+    assert.deepEqual(codesAt(1, ['t.py', 'p.py', 'shop/cart.py']), [['hidden-test-touched'], ['tests-changed'], []]);
   });
 
-  it('gets one at Level 2 only for what outlasts the restored repository', () => {
-    assert.deepEqual(codesAt(2, ['t.py', 'pyproject.toml', '.pytest.ini']), [
-      [],
-      [],
-      ['test-configuration-changed'],
-    ]);
+  it('gets none at Level 2, where the repository is restored over it', () => {
+    assert.deepEqual(codesAt(2, ['t.py', 'p.py']), [[], []]);
   });
 });

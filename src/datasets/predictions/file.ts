@@ -1,0 +1,81 @@
+import { createReadStream } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { BenchError } from '../../model/errors';
+import type { Prediction, Predictions } from '../../model/prediction';
+import type { Rejection } from '../../model/task';
+import { holdsDiff } from '../../patch/parse';
+import { asUtf8, unpacked } from '../bytes';
+import { readContent, unreadable } from '../content';
+import { fileItems } from '../file';
+import { mistakeIn, notPredictions } from './mistakes';
+import { PATCH_FILE, plainName, taskIn } from './names';
+import { readRecord } from './record';
+
+/** After this many values with no prediction among them, a file is taken for something else. */
+const PATIENCE = 100;
+const HEAD_BYTES = 16 * 1024;
+
+const STARTS_AS_DATA = /^(\s*(\{\s*["}]|\[\s*[{\]])|PAR1)/;
+const SWEBENCH_LOG = /^(\+ : ')?>>>>> Start Test Output/m;
+
+/** Records, a trajectory or a bare patch, told apart by content. `name` is what messages call the file. */
+export async function readPredictionFile(
+  path: string,
+  name: string,
+  signal: AbortSignal,
+): Promise<Predictions> {
+  const head = await headOf(path, name);
+  const text = head.toString();
+  const isData = STARTS_AS_DATA.test(text) || (/^[ \t]*[[{]/m.test(text) && !holdsDiff(head));
+  if (isData) return readRecords(path, name, signal);
+
+  const patch = await readContent(path);
+  if (SWEBENCH_LOG.test(patch.toString('latin1'))) {
+    throw notPredictions(
+      `${name} is a test log.`,
+      'Grade it with `benchside grade`, or give the folder of its run.',
+    );
+  }
+  if (holdsDiff(patch) || PATCH_FILE.test(plainName(name)))
+    return { predictions: [{ where: name, patch }], rejected: [] };
+  throw notPredictions(text.trim() === '' ? `${name} is empty.` : `${name} holds neither a diff nor JSON.`);
+}
+
+async function readRecords(path: string, name: string, signal: AbortSignal): Promise<Predictions> {
+  const namedTask = taskIn(basename(path)) ?? taskIn(basename(dirname(path)));
+  const predictions: Prediction[] = [];
+  const rejected: Rejection[] = [];
+  let isOurs = false;
+  for await (const item of fileItems(path, name, signal)) {
+    const where = `${name}, ${item.place}`;
+    const reading = 'value' in item ? readRecord(item.value, item.key, namedTask) : undefined;
+    isOurs ||= reading !== undefined && reading.kind !== 'foreign';
+    if (reading?.kind === 'prediction') predictions.push({ ...reading.fields, where });
+    else if (reading) rejected.push({ where, reason: reading.reason, id: reading.id });
+    else if ('reason' in item) rejected.push({ where, reason: item.reason, id: item.key });
+    if (isOurs) continue;
+    const mistake = 'value' in item && mistakeIn(item.value, name);
+    if (mistake) throw mistake;
+    if (rejected.length >= PATIENCE) break;
+  }
+  if (isOurs) return { predictions, rejected };
+  const details = rejected.slice(0, 3).map(({ where, reason }) => `${where}: ${reason}`);
+  throw notPredictions(`${name} holds no predictions.`, undefined, details);
+}
+
+async function headOf(path: string, name: string): Promise<Buffer> {
+  const file = createReadStream(path, { highWaterMark: HEAD_BYTES });
+  let head = Buffer.alloc(0);
+  try {
+    for await (const chunk of (await asUtf8(await unpacked(file, name))).chunks) {
+      head = Buffer.concat([head, chunk]);
+      if (head.length >= HEAD_BYTES) break;
+    }
+  } catch (error) {
+    // Records before a break in a gzip stream can still be read.
+    if (head.length === 0) throw error instanceof BenchError ? error : unreadable(path, error);
+  } finally {
+    file.destroy();
+  }
+  return head.subarray(0, HEAD_BYTES);
+}
