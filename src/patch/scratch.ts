@@ -32,7 +32,10 @@ export async function inScratchRepository<T>(
   }
 }
 
-export async function stage(files: readonly (readonly [string, FileEntry])[], repository: GitOptions): Promise<void> {
+export async function stage(
+  files: readonly (readonly [string, FileEntry])[],
+  repository: GitOptions,
+): Promise<void> {
   if (files.length === 0) return;
   for (const [index, [, { content }]] of files.entries()) {
     await writeFile(join(repository.cwd, String(index)), content);

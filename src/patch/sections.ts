@@ -30,13 +30,13 @@ export interface Section {
 }
 
 const HUNK_HEADER = /^@@ -(\d+(?:,(\d+))?) \+(\d+(?:,(\d+))?) @@(.*)/s;
-const GIT_FIELD =
+export const GIT_FIELD =
   /^(---|\+\+\+|(?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|(?:(?:dis)?similarity )?index) (.*)/s;
 
-class Cursor {
-  private index = 0;
+export class Cursor {
+  index = 0;
 
-  constructor(private readonly lines: readonly string[]) {}
+  constructor(readonly lines: readonly string[]) {}
 
   get done(): boolean {
     return this.index >= this.lines.length;
@@ -110,7 +110,7 @@ function readPlainHeader(cursor: Cursor): Section {
   return { old: { name: before && name }, new: { name: after && name }, hunks: [], copy: false };
 }
 
-function readBinary(cursor: Cursor): string[][] | undefined {
+export function readBinary(cursor: Cursor): string[][] | undefined {
   if (!/^(GIT binary patch|(Binary files|Files) .* differ)$/.test(cursor.peek())) return undefined;
   cursor.take();
   const blocks: string[][] = [];

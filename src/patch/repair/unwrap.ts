@@ -1,0 +1,62 @@
+// Undoes what editors, terminals and chats do to a patch as a whole. Strings hold one byte per character.
+import type { Fault } from './faults';
+
+export interface Unwrapped {
+  readonly lines: readonly string[];
+  readonly hasFinalNewline: boolean;
+  readonly faults: readonly Fault[];
+}
+
+/** Each returns the text itself unless it has that fault. */
+const STEPS: readonly [Fault, (text: string) => string][] = [
+  ['encoding', decode],
+  ['escaped', unescape],
+  ['coloured', decolour],
+  ['indented', dedent],
+];
+
+export function unwrap(patch: Buffer): Unwrapped {
+  let text = patch.toString('latin1');
+  const faults: Fault[] = [];
+  for (const [fault, undo] of STEPS) {
+    const undone = undo(text);
+    if (undone !== text) faults.push(fault);
+    text = undone;
+  }
+  const hasFinalNewline = text.endsWith('\n');
+  return { lines: (hasFinalNewline ? text.slice(0, -1) : text).split('\n'), hasFinalNewline, faults };
+}
+
+function decode(text: string): string {
+  if (!/^(\xff\xfe|\xfe\xff)/.test(text)) return text.replace(/^\xef\xbb\xbf/, '');
+  const units = Buffer.from(text.slice(2, text.length - (text.length % 2)), 'latin1');
+  if (text.startsWith('\xfe')) units.swap16();
+  return Buffer.from(units.toString('utf16le')).toString('latin1');
+}
+
+function unescape(text: string): string {
+  const line = text.trim();
+  if (line.includes('\n') || !line.includes('\\n@@')) return text;
+  try {
+    const literal = Buffer.from(line.startsWith('"') ? line : `"${line}"`, 'latin1').toString();
+    return Buffer.from(JSON.parse(literal) as string).toString('latin1');
+  } catch {
+    return text;
+  }
+}
+
+/* eslint-disable no-control-regex */
+function decolour(text: string): string {
+  // Codes in the lines of a plain diff belong to the file.
+  return /(?<![^\n])\x1b\[[\d;]*m(@@|diff )/.test(text) ? text.replace(/\x1b\[[\d;]*m/g, '') : text;
+}
+/* eslint-enable no-control-regex */
+
+/** The first hunk tells the indent, since trimming the whole text takes it from the first header. */
+function dedent(text: string): string {
+  const indent = (/^([ \t]*)@@/m.exec(text) ?? /^([ \t]*)(diff --git|\*\*\* Begin) /m.exec(text))?.[1];
+  const dedented = indent
+    ? text.replace(/[^\n]+/g, (line) => (line.startsWith(indent) ? line.slice(indent.length) : line))
+    : text;
+  return dedented.replace(/^[ \t]+(?=diff --git |--- )/, '');
+}
