@@ -28,5 +28,5 @@ await Promise.all([
     define: { 'import.meta.url': 'bundleUrl' },
     banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
   }),
-  build({ ...shared, entryPoints: { 'task-page': 'webview-ui/task-page.ts' }, target: 'es2022' }),
+  build({ ...shared, entryPoints: ['webview-ui/task-page.ts', 'webview-ui/preview.ts'], target: 'es2022' }),
 ]);

@@ -3,8 +3,8 @@ import { Store } from '../attempt/store';
 import { registerAttemptCommands } from './attempt-commands';
 import { AttemptWindow } from './attempt-window';
 import { AttemptsView } from './attempts-view';
+import { Browser } from './browse/browser';
 import { Feedback } from './feedback';
-import { registerOpenTask } from './open-task';
 import { Session } from './session';
 import { registerTerminal } from './terminal';
 import { findOpenAttempt } from './window-attempt';
@@ -38,9 +38,10 @@ async function start(
     (error) => void feedback.fail(error),
   );
   const attempts = new AttemptsView(store, session?.attempt, feedback);
+  const browser = new Browser(store, feedback, context);
   context.subscriptions.push(
     attempts,
-    registerOpenTask(store, feedback, context.globalState),
+    browser,
     registerAttemptCommands(store, session, attempts, feedback),
     registerTerminal(session),
   );
@@ -51,6 +52,7 @@ async function start(
   context.subscriptions.push(
     window,
     window.scores.onDidChange(() => attempts.refresh()),
+    window.scores.onDidChange(() => browser.standings.refresh()),
   );
   return window;
 }

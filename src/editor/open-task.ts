@@ -6,36 +6,58 @@ import { createAttempt } from '../attempt/create';
 import type { Store } from '../attempt/store';
 import { findTask } from '../datasets/load';
 import { sampleFolder } from '../datasets/sample';
+import type { Job } from '../model/job';
+import type { Prediction } from '../model/prediction';
 import type { Task } from '../model/task';
+import type { Engine } from '../sandbox/sandbox';
+import { openPrediction } from '../scoring/open-prediction';
 import type { Feedback } from './feedback';
 import { engineEndpoint, overrides } from './settings';
-import { TaskPicker } from './task-picker';
 
 /** The attempt whose window should carry on with the walkthrough, since opening it restarts the extension. */
 export const WALKTHROUGH_KEY = 'walkthroughAttempt';
 
-export function registerOpenTask(store: Store, feedback: Feedback, state: vscode.Memento): vscode.Disposable {
-  const picker = new TaskPicker(store, feedback, state);
-  const create = (task: Task, patch?: Buffer): Promise<Attempt> =>
-    feedback.run(`Opening ${task.id}`, async (job) => {
-      const engine = await store.connect(engineEndpoint());
-      return (await createAttempt(store, engine, task, { patch, overrides: overrides() }, job)).attempt;
-    });
+/** Each makes an attempt, and opens its window. */
+export class Opener {
+  constructor(
+    private readonly store: Store,
+    private readonly feedback: Feedback,
+    private readonly state: vscode.Memento,
+  ) {}
 
-  return vscode.Disposable.from(
-    feedback.command('openTask', async () => {
-      const task = await picker.pick();
-      if (task) await openWindow(await create(task));
-    }),
-    feedback.command('openSample', async () => {
-      const task = await feedback.run('Reading the sample', (job) =>
-        findTask('sample', undefined, { cacheFolder: store.cacheFolder }, job),
-      );
-      const attempt = await create(task, await readFile(join(sampleFolder(), '..', 'flawed.patch')));
-      await state.update(WALKTHROUGH_KEY, attempt.id);
-      await openWindow(attempt);
-    }),
-  );
+  async openTask(task: Task): Promise<void> {
+    await openWindow(await this.create(task));
+  }
+
+  async openSample(): Promise<void> {
+    const task = await this.feedback.run('Reading the sample', (job) =>
+      findTask('sample', undefined, { cacheFolder: this.store.cacheFolder }, job),
+    );
+    const attempt = await this.create(task, await readFile(join(sampleFolder(), '..', 'flawed.patch')));
+    await this.state.update(WALKTHROUGH_KEY, attempt.id);
+    await openWindow(attempt);
+  }
+
+  async openPrediction(task: Task, prediction: Prediction): Promise<void> {
+    const options = { overrides: overrides(), onMisfit: 'hold' } as const;
+    const { work } = await this.withEngine(task, (engine, job) =>
+      openPrediction(this.store, engine, task, prediction, options, job),
+    );
+    await openWindow(work.attempt);
+  }
+
+  private async create(task: Task, patch?: Buffer): Promise<Attempt> {
+    const work = await this.withEngine(task, (engine, job) =>
+      createAttempt(this.store, engine, task, { patch, overrides: overrides() }, job),
+    );
+    return work.attempt;
+  }
+
+  private withEngine<T>({ id }: Task, open: (engine: Engine, job: Job) => Promise<T>): Promise<T> {
+    return this.feedback.run(`Opening ${id}`, async (job) =>
+      open(await this.store.connect(engineEndpoint()), job),
+    );
+  }
 }
 
 /** Takes over an empty window, and otherwise leaves the user's own alone. */

@@ -1,0 +1,65 @@
+import * as vscode from 'vscode';
+import type { Store } from '../../attempt/store';
+import { Disposer } from '../disposer';
+import type { Feedback } from '../feedback';
+import { Opener } from '../open-task';
+import { Catalog } from './catalog';
+import type { Node, NodeOf } from './nodes';
+import { pickPrediction } from './prediction-picker';
+import { Preview } from './preview';
+import { describeRejections } from './rejections';
+import { Standings } from './standings';
+import { TaskFinder } from './task-finder';
+import { TaskPicker } from './task-picker';
+import { TasksView } from './tasks-view';
+
+/** The Tasks view, and every command that leads to a new attempt. It reads nothing until it is used. */
+export class Browser extends Disposer {
+  readonly standings: Standings;
+
+  constructor(store: Store, feedback: Feedback, { globalState, extensionUri }: vscode.ExtensionContext) {
+    super();
+    const catalog = this.own(new Catalog(store, globalState, feedback));
+    const standings = (this.standings = this.own(new Standings(store, catalog, feedback)));
+    const view = this.own(new TasksView(catalog, standings));
+    const preview = this.own(new Preview(extensionUri, catalog, standings, feedback));
+    const picker = new TaskPicker(catalog, standings, feedback);
+    const finder = new TaskFinder(catalog, picker, feedback);
+    const opener = new Opener(store, feedback, globalState);
+
+    this.own(
+      feedback.command('openSample', () => opener.openSample()),
+      feedback.command('openTask', async () => {
+        const task = await picker.pickTask('Open Task', 'Where is the task?');
+        if (task) await opener.openTask(task);
+      }),
+      feedback.command('openListedTask', async ({ source, task }: NodeOf<'task'>) =>
+        opener.openTask(await catalog.task(await catalog.load(source), task.id)),
+      ),
+      feedback.command('openPrediction', async (uri?: unknown) => {
+        const prediction = await pickPrediction(uri instanceof vscode.Uri ? uri.fsPath : undefined, feedback);
+        if (!prediction) return;
+        const task = await finder.find(prediction);
+        if (task) await opener.openPrediction(task, prediction);
+      }),
+
+      feedback.command('addDataset', async () => {
+        const source = await picker.pickDataset({
+          title: 'Add Dataset',
+          placeHolder: 'Where are the tasks?',
+        });
+        if (!source) return;
+        await catalog.add(source);
+        await view.focus();
+      }),
+      feedback.command('removeDataset', ({ source }: Node) => catalog.remove(source)),
+      feedback.command('refreshDataset', ({ source }: Node) => catalog.reload(source)),
+      feedback.command('filterTasks', () => view.askForFilter()),
+      feedback.command('clearTaskFilter', () => view.setFilter('')),
+      feedback.command('previewTask', (node: NodeOf<'task'>) => preview.show(node)),
+      feedback.command('showRejected', ({ rejected }: NodeOf<'rejected'>) =>
+        feedback.showLog(describeRejections(rejected)),
+      ),
+    );
+  }
+}

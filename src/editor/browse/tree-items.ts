@@ -1,0 +1,89 @@
+import * as vscode from 'vscode';
+import { type Score, verdictLabel } from '../../model/score';
+import type { Node, NodeOf } from './nodes';
+import { sourceIcon, sourceKey, sourceLabel } from './source';
+import type { Standing } from './standings';
+import { counted, presenceSentence, standingLabel } from './wording';
+
+const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+
+/** `count` is undefined until the dataset is read, which opening its row brings about. */
+export function datasetItem(node: Node, count: string | undefined, isFiltered: boolean): vscode.TreeItem {
+  return {
+    id: idOf(node, isFiltered),
+    label: sourceLabel(node.source),
+    description: count,
+    tooltip: node.source.source,
+    iconPath: icon(sourceIcon(node.source)),
+    contextValue: 'dataset',
+    collapsibleState: count || isFiltered ? Expanded : Collapsed,
+  };
+}
+
+export function repositoryItem(node: NodeOf<'repository'>, isFiltered: boolean): vscode.TreeItem {
+  return {
+    id: idOf(node, node.name, node.isExpanded, isFiltered),
+    label: node.name,
+    description: node.tasks.length.toLocaleString('en'),
+    iconPath: icon('repo'),
+    collapsibleState: node.isExpanded ? Expanded : Collapsed,
+  };
+}
+
+export function taskItem(node: NodeOf<'task'>, standing: Standing): vscode.TreeItem {
+  const { id, image } = node.task;
+  const score = standing.best ? `Best score: ${verdictLabel(standing.best)}` : 'Not scored';
+  return {
+    id: idOf(node, id),
+    label: id,
+    description: standingLabel(standing),
+    tooltip: [id, score, presenceSentence(standing.presence, image)].join('\n'),
+    iconPath: scoreIcon(standing.best),
+    contextValue: 'task',
+    command: command('previewTask', node),
+  };
+}
+
+/** A row that stands for tasks that are not shown. */
+export function noticeItem(node: NodeOf<'rejected' | 'failure' | 'more'>): vscode.TreeItem {
+  switch (node.kind) {
+    case 'rejected':
+      return {
+        label: `${counted(node.rejected.length, 'task')} could not be read`,
+        iconPath: icon('warning', 'list.warningForeground'),
+        command: command('showRejected', node),
+      };
+    case 'failure':
+      return {
+        label: node.error.message,
+        tooltip: [node.error.message, node.error.remedy, 'Click to try again.'].join('\n'),
+        iconPath: icon('error', 'list.errorForeground'),
+        command: command('refreshDataset', node),
+      };
+    case 'more':
+      return {
+        label: `${node.count.toLocaleString('en')} more`,
+        description: 'filter to find them',
+        iconPath: icon('filter'),
+        command: command('filterTasks', node),
+      };
+  }
+}
+
+/** The editor keeps a row open or shut by its id, so a row that a filter opens needs another. */
+function idOf({ source, kind }: Node, ...parts: unknown[]): string {
+  return JSON.stringify([sourceKey(source), kind, ...parts]);
+}
+
+function command(name: string, node: Node): vscode.Command {
+  return { title: name, command: `benchside.${name}`, arguments: [node] };
+}
+
+function scoreIcon(score: Score | undefined): vscode.ThemeIcon {
+  if (!score) return icon('circle-large-outline');
+  return score.resolved ? icon('pass', 'testing.iconPassed') : icon('error', 'testing.iconFailed');
+}
+
+function icon(name: string, color?: string): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(name, color === undefined ? undefined : new vscode.ThemeColor(color));
+}

@@ -1,0 +1,33 @@
+import { marksOf, outcomeLabel } from '../../model/score';
+import type { Presence, Standing } from './standings';
+
+export const PRESENCE_LABELS: Record<Presence, string> = {
+  present: 'image present',
+  absent: 'not pulled',
+  built: 'Dockerfile',
+  unknown: '',
+};
+
+/** For a row of the side bar, where a score's counts would push its marks out of sight. */
+export function standingLabel({ presence, best }: Standing): string {
+  const score = best ? [outcomeLabel(best.outcome), ...marksOf(best)] : [];
+  return [...score, PRESENCE_LABELS[presence]].filter(Boolean).join(' · ');
+}
+
+export function presenceSentence(presence: Presence, image: string): string {
+  switch (presence) {
+    case 'present':
+      return `The image ${image} is present.`;
+    case 'absent':
+      return `Opening it pulls ${image}.`;
+    case 'built':
+      return 'Its image is built from its Dockerfile.';
+    case 'unknown':
+      return `No engine has said whether it has ${image || 'the image'}.`;
+  }
+}
+
+/** Such as `1 task` or `2,294 tasks`. */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
