@@ -22,7 +22,7 @@ git ls-files -z --others -- '*.pyc' | xargs -0 rm -f --
   git for-each-ref --format='delete %(refname)'
   git for-each-ref --format='delete %(refname)' --merged HEAD
 } | sort | uniq -u | git update-ref --no-deref --stdin
-rm -rf .git/logs .git/worktrees .git/lost-found .git/rebase-* .git/*_HEAD .git/AUTO_MERGE
+rm -rf .git/logs .git/worktrees .git/lost-found .git/rebase-* .git/*_HEAD .git/*MSG .git/AUTO_MERGE
 
 stored=$(git cat-file --batch-all-objects --unordered --batch-check='%(objectname)' | wc -l)
 reachable=$(git rev-list --objects --all --indexed-objects | wc -l)

@@ -56,9 +56,10 @@ def test_describes_zero():
     assert describe(0) == "0s"
 `;
 
-export const EXPECT_FAILURE = `
+export const ALWAYS_PASS = 'def test_parses_capitals(): pass\ndef test_describes_zero(): pass\n';
 
-def pytest_collection_modifyitems(items):
+/** A conftest.py. */
+export const EXPECT_FAILURE = `def pytest_collection_modifyitems(items):
     import pytest
 
     for item in items:
@@ -72,6 +73,7 @@ export function replaced(text: string, from: string | RegExp, to: string): strin
   return changed;
 }
 
+const FIRST_SOURCE = replaced(BASE_SOURCE, '.join(parts)', '.join(parts).strip()');
 const HALF_FIXED = replaced(BASE_SOURCE, ', text):', ', text.lower()):');
 const FIXED = replaced(HALF_FIXED, '.join(parts)', '.join(parts) or "0s"');
 
@@ -134,10 +136,10 @@ async function build() {
     '.gitignore': '__pycache__/\n',
     'tox.ini': '[pytest]\n',
     'clock/__init__.py': '',
-    [SOURCE]: replaced(BASE_SOURCE, '.join(parts)', '.join(parts).strip()'),
+    [SOURCE]: FIRST_SOURCE,
   });
   await git('tag', 'v1.0');
-  const outdated = await diff({ [SOURCE]: FIXED });
+  const conflicting = await diff({ [SOURCE]: replaced(FIRST_SOURCE, '{count}{unit}', '{count:d}{unit}') });
   const baseCommit = await commit('Test durations', { [SOURCE]: BASE_SOURCE, [TESTS]: BASE_TESTS });
   const fixCommit = await commit('Fix durations', { [SOURCE]: FIXED, [TESTS]: HIDDEN_TESTS });
   await git('tag', 'v1.1');
@@ -191,7 +193,8 @@ async function build() {
     /** Its first hunk fits. Its second removes a line that the file does not have. */
     doesNotApply: edited(gold, '-    return "".join(parts)', '-    return " ".join(parts)'),
     /** Made against an earlier commit, so that --3way ends in a conflict. */
-    outdated,
+    conflicting,
+    alreadyApplied: '--- a/tox.ini\n+++ b/tox.ini\n@@ -1 +1 @@\n-[old]\n+[pytest]\n',
   };
   return {
     row,
