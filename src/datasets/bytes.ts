@@ -1,95 +1,105 @@
 // From the bytes of a file as it was saved to the UTF-8 that it stands for, a chunk at a time.
-import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { createReadStream } from 'node:fs';
 import { BenchError, codeOf, messageOf } from '../model/errors';
-import { lfsPointerError, isLfsPointer } from './lfs';
+import { gunzipped, isGzip } from './gzip';
 
 export type Chunks = AsyncIterable<Buffer>;
 
 export const MEGABYTE = 1024 * 1024;
-export const CHUNK_BYTES = 256 * 1024;
-export const BOM = Buffer.from('\uFEFF');
 
-/** The code of a gzip stream that breaks off. What came before the break has been given. */
-export const DAMAGED_GZIP = 'damaged-gzip';
-
+const CHUNK_BYTES = 256 * 1024;
 const HEAD_BYTES = 256;
 /** A browser or a script may compress what already was. A file that unpacks to itself must still end. */
 const MAX_GZIP_LAYERS = 3;
 
 /** Chunks whose first bytes have been looked at, and not consumed. */
-export interface Peeked {
+export interface Decoded {
   readonly head: Buffer;
   readonly chunks: Chunks;
-  /** Whether these are still the source's own bytes, at their own offsets. */
+  /** Whether these are still the file's own bytes, at their own offsets. */
   readonly isVerbatim: boolean;
 }
 
-/** Gunzips whatever starts as gzip does. `name` is what messages call the source. */
-export async function unpacked(source: Chunks, name: string): Promise<Peeked> {
-  let peeked = await peek(source, true);
-  for (
-    let layer = 0;
-    layer < MAX_GZIP_LAYERS && peeked.head[0] === 0x1f && peeked.head[1] === 0x8b;
-    layer++
-  ) {
-    peeked = await peek(gunzipped(peeked.chunks, name), false);
+/** Lends `use` the chunks of a file from `start` on, and closes the file however `use` ends. */
+export async function* withFile<T>(
+  path: string,
+  use: (chunks: Chunks) => AsyncIterable<T>,
+  start = 0,
+): AsyncGenerator<T> {
+  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES, start: start || undefined });
+  async function* chunks(): AsyncGenerator<Buffer> {
+    try {
+      yield* file as Chunks;
+    } catch (error) {
+      throw unreadable(path, error);
+    }
   }
-  return peeked;
+  try {
+    yield* use(chunks());
+  } finally {
+    file.destroy();
+  }
+}
+
+/** Undoes gzip and UTF-16, both known by content. `name` is what messages call the source. */
+export async function decode(source: Chunks, name: string): Promise<Decoded> {
+  return asUtf8(await unpacked(source, name));
+}
+
+export async function unpacked(source: Chunks, name: string): Promise<Decoded> {
+  let decoded = await peek(source, true);
+  for (let layer = 0; layer < MAX_GZIP_LAYERS && isGzip(decoded.head); layer++) {
+    decoded = await peek(gunzipped(decoded.chunks, name), false);
+  }
+  return decoded;
+}
+
+export async function asUtf8(decoded: Decoded): Promise<Decoded> {
+  const encoding = utf16Of(decoded.head.toString('latin1'));
+  return encoding ? peek(transcoded(decoded.chunks, encoding), false) : decoded;
 }
 
 /** Windows PowerShell writes UTF-16. With no byte order mark, the zero halves of the first characters tell. */
-export async function asUtf8(peeked: Peeked): Promise<Peeked> {
-  const head = peeked.head.toString('latin1');
-  if (/^(\xff\xfe|([^\0]\0){2})/.test(head)) return peek(transcoded(peeked.chunks, 'utf-16le'), false);
-  if (/^(\xfe\xff|(\0[^\0]){2})/.test(head)) return peek(transcoded(peeked.chunks, 'utf-16be'), false);
-  return peeked;
-}
-
-export function refuseLfsPointer(head: Buffer, name: string): void {
-  if (isLfsPointer(head)) throw lfsPointerError(name);
-}
-
-export function withoutBom(bytes: Buffer): Buffer {
-  return bytes.subarray(0, BOM.length).equals(BOM) ? bytes.subarray(BOM.length) : bytes;
-}
-
-async function peek(source: Chunks, isVerbatim: boolean): Promise<Peeked> {
-  const rest = source[Symbol.asyncIterator]();
-  const first: Buffer[] = [];
-  let failure: Promise<never> | undefined;
-  for (let size = 0; size < HEAD_BYTES;) {
-    const pending = rest.next();
-    // A failure must not overtake the bytes before it.
-    const next = await pending.catch(() => undefined);
-    if (!next) failure = pending as Promise<never>;
-    if (!next || next.done) break;
-    first.push(next.value);
-    size += next.value.length;
-  }
-  async function* chunks(): AsyncGenerator<Buffer> {
-    yield* first.splice(0);
-    await failure;
-    yield* { [Symbol.asyncIterator]: () => rest };
-  }
-  return { head: Buffer.concat(first).subarray(0, HEAD_BYTES), chunks: chunks(), isVerbatim };
-}
-
-async function* gunzipped(source: Chunks, name: string): AsyncGenerator<Buffer> {
-  try {
-    const input = Readable.from(source, { objectMode: false });
-    yield* pipeline(input, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined) as Chunks;
-  } catch (error) {
-    if (!codeOf(error)?.startsWith('Z_')) throw error;
-    const problem = codeOf(error) === 'Z_BUF_ERROR' ? 'is cut short' : `is damaged (${messageOf(error)})`;
-    throw new BenchError(DAMAGED_GZIP, `The gzip data of ${name} ${problem}.`, {
-      remedy: 'Download or copy it again.',
-    });
-  }
+function utf16Of(head: string): string | undefined {
+  if (/^(\xff\xfe|([^\0]\0){2})/.test(head)) return 'utf-16le';
+  return /^(\xfe\xff|(\0[^\0]){2})/.test(head) ? 'utf-16be' : undefined;
 }
 
 async function* transcoded(source: Chunks, encoding: string): AsyncGenerator<Buffer> {
   const decoder = new TextDecoder(encoding, { ignoreBOM: true });
   for await (const chunk of source) yield Buffer.from(decoder.decode(chunk, { stream: true }));
   yield Buffer.from(decoder.decode());
+}
+
+async function peek(source: Chunks, isVerbatim: boolean): Promise<Decoded> {
+  const rest = source[Symbol.asyncIterator]();
+  const first: Buffer[] = [];
+  for (let size = 0; size < HEAD_BYTES;) {
+    const next = await rest.next();
+    if (next.done) break;
+    first.push(next.value);
+    size += next.value.length;
+  }
+  async function* chunks(): AsyncGenerator<Buffer> {
+    yield* first.splice(0);
+    yield* { [Symbol.asyncIterator]: () => rest };
+  }
+  return { head: Buffer.concat(first).subarray(0, HEAD_BYTES), chunks: chunks(), isVerbatim };
+}
+
+/** Explains why a file could not be opened or read. */
+export function unreadable(path: string, cause: unknown): BenchError {
+  switch (codeOf(cause)) {
+    case 'ENOENT':
+    case 'ENOTDIR':
+      return new BenchError('source-not-found', `There is no file ${path}.`, { remedy: 'Check the path.' });
+    case 'EISDIR':
+      return new BenchError('unreadable-file', `${path} is a folder.`, { remedy: 'Name a file in it.' });
+    default:
+      return new BenchError('file-system', `Could not read ${path}.`, {
+        details: [messageOf(cause)],
+        remedy: 'Check the path, and that your user may read it.',
+        cause,
+      });
+  }
 }

@@ -1,49 +1,100 @@
-import { open } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import { BenchError } from '../model/errors';
-import type { Entry } from './collect';
-import { isRow, type Item } from './item';
-import { jsonItems } from './json';
-import { parquetItems } from './parquet';
+import { type Chunks, decode, withFile } from './bytes';
+import type { Item, Reading, Span } from './item';
+import { jsonItems } from './json/items';
+import { parseRow } from './json/parse';
+import { isLfsPointer, lfsPointerError } from './lfs';
+import { isParquet, parquetItems } from './parquet';
+
+/** The longest that items are handed out before the editor gets a turn. */
+const TURN_MS = 20;
 
 const UNREADABLE: readonly (readonly [head: RegExp, what: string, remedy: string])[] = [
-  [/^version https:\/\/git-lfs/, 'a Git LFS pointer, not the data', 'Run `git lfs pull` in its repository.'],
-  // eslint-disable-next-line no-control-regex -- Archives are known by their first bytes.
-  [/^(\x1f\x8b|PK\x03\x04|\x28\xb5\x2f\xfd)/, 'compressed', 'Unpack it first.'],
   [
-    /^\s*<(!doctype|html)/i,
+    // eslint-disable-next-line no-control-regex -- Archives are known by their first bytes.
+    /^(\x1f\x8b|PK\x03\x04|\x28\xb5\x2f\xfd|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf)/,
+    'compressed in another way than plain gzip',
+    'Unpack it first.',
+  ],
+  [/^[ -~][^]{98}\0[0-7 ]{6}/, 'a tar archive', 'Unpack it first.'],
+  [
+    /^(\xef\xbb\xbf)?\s*<(!doctype|html)/i,
     'a web page, not the data',
     'Download the raw file, or name the dataset as owner/name.',
   ],
 ];
 
-/** The rows of a Parquet, JSONL or JSON file, whatever its extension. `name` is what messages call it. */
-export async function* fileItems(path: string, name: string, signal?: AbortSignal): AsyncGenerator<Item> {
-  const head = await headOf(path);
-  const text = head.toString('latin1');
+/**
+ * The JSON values or Parquet rows of a file, whatever its extension, encoding or compression. `name` is what
+ * messages call it. `onRead` hears how many of the file's bytes have been read.
+ */
+export function fileItems(
+  path: string,
+  name: string,
+  signal?: AbortSignal,
+  onRead?: (bytes: number) => void,
+): AsyncGenerator<Item> {
+  return withFile(path, async function* (source) {
+    const { head, chunks, isVerbatim } = await decode(watched(source, signal, onRead), name);
+    refuseUnreadable(head, name);
+    const items = isParquet(head)
+      ? parquetItems(isVerbatim ? path : chunks, name)
+      : jsonItems(watched(chunks, signal), name);
+    let turnEnd = performance.now() + TURN_MS;
+    for await (const item of items) {
+      if (performance.now() > turnEnd) {
+        await setImmediate();
+        turnEnd = performance.now() + TURN_MS;
+      }
+      signal?.throwIfAborted();
+      yield item;
+    }
+  });
+}
+
+/** Reads one item again. Only gzip and UTF-16 have to be decoded from the start to reach it. */
+export async function itemAt(
+  path: string,
+  name: string,
+  { span, key }: { readonly span: Span; readonly key?: string },
+  signal: AbortSignal,
+): Promise<Reading | undefined> {
+  const readings = withFile<Reading>(path, async function* (source) {
+    const { head, chunks, isVerbatim } = await decode(source, name);
+    if (isParquet(head)) return yield* parquetItems(isVerbatim ? path : chunks, name, span);
+    const bytes = isVerbatim
+      ? withFile(path, (rest) => within(rest, { start: 0, end: span.end - span.start }), span.start)
+      : within(watched(chunks, signal), span);
+    yield parseRow(await buffer(bytes), key !== undefined);
+  });
+  for await (const reading of readings) return reading;
+  return undefined;
+}
+
+function refuseUnreadable(head: Buffer, name: string): void {
+  if (isLfsPointer(head)) throw lfsPointerError('malformed-dataset', name);
   for (const [pattern, what, remedy] of UNREADABLE) {
-    if (pattern.test(text)) throw new BenchError('malformed-dataset', `${name} is ${what}.`, { remedy });
+    if (pattern.test(head.toString('latin1')))
+      throw new BenchError('malformed-dataset', `${name} is ${what}.`, { remedy });
   }
-  for await (const item of text.startsWith('PAR1') ? parquetItems(path, name) : jsonItems(path, name, head)) {
+}
+
+async function* watched(chunks: Chunks, signal?: AbortSignal, onRead?: (bytes: number) => void): Chunks {
+  let bytes = 0;
+  for await (const chunk of chunks) {
     signal?.throwIfAborted();
-    yield item;
+    onRead?.((bytes += chunk.length));
+    yield chunk;
   }
 }
 
-export async function* fileRows(path: string, name: string): AsyncGenerator<Entry> {
-  for await (const item of fileItems(path, name)) {
-    const where = `${name}, ${item.place}`;
-    if ('reason' in item) yield { where, reason: item.reason };
-    else if (isRow(item.value)) yield { where, origin: { row: item.value } };
-    else yield { where, reason: 'It is not a JSON object.' };
-  }
-}
-
-async function headOf(path: string): Promise<Buffer> {
-  const file = await open(path);
-  try {
-    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(64) });
-    return buffer.subarray(0, bytesRead);
-  } finally {
-    await file.close();
+async function* within(chunks: Chunks, { start, end }: Span): Chunks {
+  let offset = 0;
+  for await (const chunk of chunks) {
+    if (offset + chunk.length > start) yield chunk.subarray(Math.max(0, start - offset), end - offset);
+    offset += chunk.length;
+    if (offset >= end) return;
   }
 }

@@ -3,14 +3,15 @@ import { basename, resolve } from 'node:path';
 import { BenchError, codeOf } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Dataset, Task } from '../model/task';
-import { collectTasks, type Entry } from './collect';
+import { Catalog } from './catalog';
 import { completeTask } from './complete';
-import { fileRows } from './file';
-import { taskFolders } from './folders';
+import { folderSource } from './folders';
 import type { HubOptions } from './hub/access';
-import { hubRows, isHubName } from './hub/dataset';
+import { hubSource, isHubName } from './hub/dataset';
+import { rowSource } from './rows';
 import { sampleFolder } from './sample';
 import { selectTask } from './select';
+import type { Source } from './source';
 
 export { completeTask };
 export { hubSplits } from './hub/dataset';
@@ -24,31 +25,57 @@ const SOURCES =
 
 /** `source` is `sample`, a file, a task folder, a folder of tasks, or a Hub dataset. A path wins over a Hub name. */
 export async function loadDataset(source: string, options: DatasetOptions, job: Job): Promise<Dataset> {
-  const dataset = await collectTasks(await entriesOf(source, options, job), job.signal);
-  if (dataset.tasks.length + dataset.rejected.length > 0) return dataset;
-  throw new BenchError('no-tasks', `${source} holds no tasks.`, { remedy: `Name ${SOURCES}.` });
+  return (await loadCatalog(source, options, job)).toDataset();
 }
 
-/** One task of a source, completed. `id` may be left out when the source holds one task. */
+/** As `loadDataset`, for a caller that needs the listings only in passing. */
+export async function loadCatalog(source: string, options: DatasetOptions, job: Job): Promise<Catalog> {
+  const opened = await openSource(source, options, job);
+  const catalog = new Catalog(opened, source);
+  for await (const entry of opened.entries(job)) await catalog.add(entry);
+  return nonEmpty(catalog, source);
+}
+
+/** One task, completed. Reading stops at it. `id` may be left out when the source holds one task. */
 export async function findTask(
   source: string,
   id: string | undefined,
   options: DatasetOptions,
   job: Job,
 ): Promise<Task> {
-  const dataset = await loadDataset(source, options, job);
-  return completeTask(await dataset.read(selectTask(dataset, id).id, job), options, job);
+  return completeTask(await publishedTask(source, id, options, job), options, job);
 }
 
-async function entriesOf(source: string, options: DatasetOptions, job: Job): Promise<AsyncIterable<Entry>> {
+async function publishedTask(
+  source: string,
+  id: string | undefined,
+  options: DatasetOptions,
+  job: Job,
+): Promise<Task> {
+  const opened = await openSource(source, options, job);
+  const catalog = new Catalog(opened, source, id);
+  for await (const entry of opened.entries(job, id)) {
+    if ('task' in entry && entry.task.id === id) return opened.read(entry.address, job, entry.task);
+    await catalog.add(entry);
+  }
+  const dataset = await nonEmpty(catalog, source).toDataset();
+  return dataset.read(selectTask(dataset, id).id, job);
+}
+
+function nonEmpty(catalog: Catalog, source: string): Catalog {
+  if (catalog.size + catalog.rejectedCount > 0) return catalog;
+  throw new BenchError('no-tasks', `${source} holds no tasks.`, { remedy: `Name ${SOURCES}.` });
+}
+
+async function openSource(source: string, options: DatasetOptions, job: Job): Promise<Source> {
   const path = source === 'sample' ? sampleFolder() : resolve(source);
   const found = await stat(path).catch((error: unknown) => {
     if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ENOTDIR') throw error;
   });
   if (!found) {
     // A mistyped `data/tasks.jsonl` is not worth sending to the Hub.
-    if (isHubName(source) && !/\.(parquet|jsonl?)$/i.test(source))
-      return hubRows(source, options.split, options, job);
+    if (isHubName(source) && !/\.(parquet|jsonl?|ndjson|gz)$/i.test(source))
+      return hubSource(source, options.split, options, job);
     throw new BenchError('source-not-found', `There is no file or folder ${path}.`, {
       remedy: `Name ${SOURCES}.`,
     });
@@ -69,5 +96,5 @@ async function entriesOf(source: string, options: DatasetOptions, job: Job): Pro
     });
   }
   job.progress(`Reading ${basename(path)}`);
-  return found.isDirectory() ? taskFolders(path, job.signal) : fileRows(path, basename(path));
+  return found.isDirectory() ? folderSource(path) : rowSource([{ path, name: basename(path) }]);
 }

@@ -25,15 +25,19 @@ export function selectTask({ tasks, rejected }: Dataset, id?: string): TaskListi
       remedy: 'Choose one with --task ID; `benchside tasks SOURCE` lists them.',
     });
   }
+  throw unknownTask(id, ids);
+}
+
+export function unknownTask(id: string, ids: readonly string[]): BenchError {
   const near = nearIds(id, ids);
-  throw new BenchError('unknown-task', `This source has no task ${id}.`, {
+  return new BenchError('unknown-task', `This source has no task ${id}.`, {
     details: shortList(near.map((candidate) => `Did you mean ${candidate}?`)),
     remedy: 'List its tasks with `benchside tasks SOURCE`.',
   });
 }
 
 /** Ids that contain the text, or else those a few typing mistakes away, nearest first. */
-function nearIds(wanted: string, ids: readonly string[]): string[] {
+export function nearIds(wanted: string, ids: readonly string[]): string[] {
   const containing = ids.filter((id) => id.toLowerCase().includes(wanted.toLowerCase()));
   if (containing.length > 0) return containing;
   return ids
@@ -45,6 +49,6 @@ function nearIds(wanted: string, ids: readonly string[]): string[] {
     .map(({ id }) => id);
 }
 
-function shortList(lines: readonly string[]): readonly string[] {
+export function shortList(lines: readonly string[]): readonly string[] {
   return lines.length > SHOWN ? [...lines.slice(0, SHOWN), `and ${lines.length - SHOWN} more`] : lines;
 }

@@ -1,12 +1,15 @@
 import assert from 'node:assert/strict';
-import { fileRows } from '../../src/datasets/file';
-import { dataPath } from '../support/folders';
+import { readdirSync } from 'node:fs';
+import { fileItems } from '../../src/datasets/file';
+import { loadDataset } from '../../src/datasets/load';
+import { quietJob } from '../../src/model/job';
+import { dataPath, tempFolder } from '../support/folders';
 
 async function rowsOf(name) {
   const rows = [];
-  for await (const entry of fileRows(dataPath('swebench', 'v5', name), name)) {
-    assert.equal(entry.reason, undefined);
-    rows.push(entry.origin.row);
+  for await (const item of fileItems(dataPath('swebench', 'v5', name), name)) {
+    assert.equal(item.reason, undefined);
+    rows.push(item.value);
   }
   return rows;
 }
@@ -22,6 +25,19 @@ describe('published dataset files', () => {
       const rows = await rowsOf(`${name}.parquet`);
       assert.equal(new Set(rows.map((row) => row.instance_id)).size, count);
       assert.deepEqual(JSON.parse(JSON.stringify(rows)), rows);
+    }
+  });
+
+  it('list with no rejection, and give their last task in full', async () => {
+    const options = { cacheFolder: tempFolder(), env: { HF_HUB_OFFLINE: '1' } };
+    const paths = ['classic', 'v5'].flatMap((kind) =>
+      readdirSync(dataPath('swebench', kind)).map((name) => dataPath('swebench', kind, name)),
+    );
+    assert.equal(paths.length, 9);
+    for (const path of paths) {
+      const { tasks, rejected, read } = await loadDataset(path, options, quietJob());
+      assert.deepEqual(rejected, [], path);
+      assert.notEqual((await read(tasks.at(-1).id, quietJob())).statement, '');
     }
   });
 

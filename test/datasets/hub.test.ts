@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { splitsOf } from '../../src/datasets/hub/splits';
 import { hubSplits, loadDataset } from '../../src/datasets/load';
 import { quietJob } from '../../src/model/job';
 import { tempFolder } from '../support/folders';
 import { refuse, startHub } from './hub-server';
-import { jsonl, namesIn, parquet, row } from './rows';
+import { idOf, jsonl, namesIn, parquet, row } from './rows';
 
 const NAME = 'acme/Shop-Bench';
 const LITE = 'data/lite é.jsonl';
@@ -58,6 +59,17 @@ describe('a Hub dataset', () => {
     assert.deepEqual(await load(undefined), ['a']);
     hub.files = { 'README.md': '# Shop' };
     await assert.rejects(load(undefined), { code: 'no-tasks' });
+  });
+
+  it('reads gzipped files, and a task of them in full', async () => {
+    hub.files = { 'tasks.JSONL.gz': gzipSync(jsonl(row('a'), row('b'))) };
+    const dataset = await loadDataset(NAME, options, job());
+    assert.deepEqual((await dataset.read(idOf('b'), job())).origin.row, row('b'));
+  });
+
+  it('works with a mirror that does not name commits', async () => {
+    hub.intercept = ({ path }, response) => path.includes('/revision/') && refuse(response, 404);
+    assert.deepEqual(await load('lite'), ['b']);
   });
 
   it('downloads a file again only when it has changed', async () => {
@@ -139,6 +151,7 @@ describe('a Hub dataset', () => {
   const CUTS = {
     'a broken connection': (response) => response.writeHead(200).write('{', () => response.destroy()) || true,
     'a short body': (response) => response.end('{'),
+    'a long body': (response) => response.end(' '.repeat(5000)),
     'a server error': (response) => refuse(response, 500),
   };
   for (const [name, cut] of Object.entries(CUTS)) {
@@ -153,6 +166,12 @@ describe('a Hub dataset', () => {
       assert.deepEqual([warnings, partials()], [['hub-cached'], []]);
     });
   }
+
+  it('gives up on a download that goes silent', async () => {
+    options.patienceMs = 500;
+    onLiteBody((response) => response.writeHead(200).write('{') || true);
+    await assert.rejects(load('lite'), { code: 'hub-unavailable', details: ['Nothing came for 0.5 s.'] });
+  });
 
   it('stops a stalled download when it is cancelled', async () => {
     const [controller, reason] = [new AbortController(), new Error('Stop.')];

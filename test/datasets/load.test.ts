@@ -1,23 +1,21 @@
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { loadDataset } from '../../src/datasets/load';
+import { MEGABYTE } from '../../src/datasets/bytes';
+import { MAX_REJECTIONS } from '../../src/datasets/catalog';
+import { findTask, loadDataset } from '../../src/datasets/load';
 import { sampleFolder } from '../../src/datasets/sample';
-import { selectTask } from '../../src/datasets/select';
 import { quietJob } from '../../src/model/job';
 import { tempFolder } from '../support/folders';
-import { idOf, jsonl, namesIn, parquet, row } from './rows';
+import { assertProblems, idOf, jsonl, LFS_POINTER, namesIn, parquet, row } from './rows';
 
 const OPTIONS = { cacheFolder: tempFolder(), env: { HF_HUB_OFFLINE: '1' } };
 const load = (source, job = quietJob()) => loadDataset(source, OPTIONS, job);
-const loadFile = (content, job?) => load(join(tempFolder({ data: content }), 'data'), job);
-const problemsIn = ({ rejected }) => rejected.map(({ where, reason }) => `${where}: ${reason}`);
-
-function assertProblems(dataset, ...patterns) {
-  assert.equal(dataset.rejected.length, patterns.length, problemsIn(dataset).join('\n'));
-  patterns.forEach((pattern, index) => assert.match(problemsIn(dataset)[index], pattern));
-}
+const fileOf = (content, name = 'data') => join(tempFolder({ [name]: content }), name);
+const loadFile = (content, job?) => load(fileOf(content), job);
+const rowsIn = async ({ tasks, read }) =>
+  (await Promise.all(tasks.map(({ id }) => read(id, quietJob())))).map(({ origin }) => origin.row);
 
 describe('loadDataset of a file', () => {
   const rows = [row('a'), row('b')];
@@ -34,30 +32,42 @@ describe('loadDataset of a file', () => {
     'a list with a row on each line': `[\n${rows.map((value) => JSON.stringify(value)).join(',\n')}\n]\n`,
     'rows keyed by id': JSON.stringify({ a: rows[0], b: rows[1] }, null, 2),
     'indented objects in a row': rows.map((value) => JSON.stringify(value, null, 2)).join('\n'),
+    'rows that have their id only as a key': JSON.stringify(
+      Object.fromEntries(rows.map(({ instance_id, ...others }) => [instance_id, others])),
+    ),
+    'an indented list with CRLF, in UTF-16': Buffer.from(
+      `\uFEFF${JSON.stringify(rows, null, '\t').replaceAll('\n', '\r\n')}`,
+      'utf16le',
+    ),
     Parquet: parquet(rows, { rowGroupSize: 1 }),
+    gzip: gzipSync(lines),
+    'gzip in several members': Buffer.concat(
+      [lines.slice(0, 99), lines.slice(99)].map((part) => gzipSync(Buffer.from(part))),
+    ),
+    'gzip padded with zeros': Buffer.concat([gzipSync(lines), Buffer.alloc(40_000)]),
+    'gzip of gzip of UTF-16': gzipSync(gzipSync(Buffer.from(`\uFEFF${lines}`, 'utf16le'))),
+    'gzip of Parquet': gzipSync(parquet(rows)),
   };
   for (const [form, content] of Object.entries(FORMS)) {
     it(`reads ${form}`, async () => {
-      const { tasks, rejected } = await loadFile(content);
-      assert.deepEqual(rejected, []);
-      assert.deepEqual(
-        tasks.map(({ origin }) => origin.row),
-        rows,
-      );
+      const dataset = await load(fileOf(content, 'mes données/Tâches.PARQUET'));
+      assert.deepEqual(dataset.rejected, []);
+      assert.deepEqual(await rowsIn(dataset), rows);
     });
   }
 
   it('keeps characters whole across the chunks of a large file', async () => {
-    const large = row('a', { problem_statement: '€🙂'.repeat(50_000) });
+    const large = row('a', { problem_statement: '€🙂'.repeat(100_000) });
     for (const encoding of ['utf8', 'utf16le']) {
-      assert.deepEqual((await loadFile(Buffer.from(jsonl(large), encoding))).tasks[0].origin.row, large);
+      const both = [large, row('b')];
+      assert.deepEqual(await rowsIn(await loadFile(Buffer.from(jsonl(...both), encoding))), both);
     }
   });
 
   it('turns Parquet values into plain JSON', async () => {
-    const { tasks } = await loadFile(parquet([row('a', { count: 7n, made: new Date(0), share: NaN })]));
+    const dataset = await loadFile(parquet([row('a', { count: 7n, made: new Date(0), share: NaN })]));
     assert.deepEqual(
-      tasks[0].origin.row,
+      (await rowsIn(dataset))[0],
       row('a', { count: 7, made: '1970-01-01T00:00:00.000Z', share: null }),
     );
   });
@@ -85,6 +95,59 @@ describe('loadDataset of a file', () => {
     );
   });
 
+  it('rejects a bad row of a list or a keyed object by line and field', async () => {
+    const [a, bad, c] = [row('a'), row('b', { PASS_TO_PASS: 7 }), row('c')];
+    const listed = await loadFile(JSON.stringify([a, bad, null, c], null, 2));
+    assertProblems(
+      listed,
+      /^data, line 17, row 2: .*PASS_TO_PASS/,
+      /^data, line 30, row 3: .*not a JSON object/,
+    );
+    const keyed = await loadFile(JSON.stringify({ 'x-0': null, 'x-1': a, 'x-2': bad, 'x-3': c }, null, 2));
+    assertProblems(keyed, /^data, line 2, key x-0: /, /^data, line 18, key x-2: .*PASS_TO_PASS/);
+    assert.deepEqual([listed, keyed].map(namesIn), [
+      ['a', 'c'],
+      ['a', 'c'],
+    ]);
+  });
+
+  it('loads the rows before a break in gzip data, and reports the break', async () => {
+    const whole = gzipSync(lines);
+    const cut = await loadFile(Buffer.concat([whole, gzipSync(jsonl(row('c'))).subarray(0, -30)]));
+    assert.deepEqual(await rowsIn(cut), rows);
+    assertProblems(cut, /line 3: .*not valid JSON/, /from line 3 on: .*cut short/);
+    const damaged = await loadFile(gzipSync(lines + ' '.repeat(MEGABYTE)).fill(0xff, 900));
+    assert.deepEqual(namesIn(damaged), ['a', 'b']);
+    assertProblems(damaged, /from line 3 on: .*is damaged/);
+  });
+
+  it('keeps a bounded number of rejections, and counts the others', async () => {
+    const dataset = await loadFile(`${'{"cut\n'.repeat(MAX_REJECTIONS + 50)}${jsonl(row('a'), row('a'))}`);
+    assert.deepEqual(namesIn(dataset), ['a']);
+    assert.equal(dataset.rejected.length, MAX_REJECTIONS + 1);
+    assert.equal(dataset.rejected.at(-1).reason, '51 more could not be read.');
+  });
+
+  it('reads any task of many, and knows where a repeated id was first', async () => {
+    const many = Array.from({ length: 1000 }, (_, index) => row(`n${index}`));
+    const dataset = await loadFile(jsonl(...many, many[3]));
+    assert.deepEqual(
+      dataset.tasks.map(({ id }) => id),
+      many.map(({ instance_id }) => instance_id),
+    );
+    for (const index of [0, 499, 500, 999])
+      assert.deepEqual((await dataset.read(idOf(`n${index}`), quietJob())).origin.row, many[index]);
+    assertProblems(dataset, /line 1001: .*already used by data, line 4\./);
+    await assert.rejects(dataset.read('other', quietJob()), { code: 'unknown-task' });
+  });
+
+  it('notices that the file changed after it was listed', async () => {
+    const path = fileOf(lines);
+    const dataset = await load(path);
+    writeFileSync(path, lines.replaceAll('twice', 'thrice'));
+    await assert.rejects(dataset.read(idOf('a'), quietJob()), { code: 'source-changed' });
+  });
+
   it('rejects a damaged Parquet row group alone', async () => {
     const dataset = await loadFile(parquet(rows, { rowGroupSize: 1 }).fill(0xff, 4, 40));
     assert.deepEqual(namesIn(dataset), ['b']);
@@ -94,11 +157,13 @@ describe('loadDataset of a file', () => {
   const UNUSABLE = {
     'an empty file': ['', /holds no tasks/],
     'an empty list': ['[]\n', /holds no tasks/],
-    'a Git LFS pointer': [
-      'version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n',
+    'a Git LFS pointer': [LFS_POINTER, /LFS pointer/],
+    'a Git LFS pointer saved on Windows': [
+      Buffer.from(`\uFEFF${LFS_POINTER.replaceAll('\n', '\r\n')}`, 'utf16le'),
       /LFS pointer/,
     ],
-    'a compressed file': [gzipSync(lines), /compressed/],
+    'a zip file': ['PK\x03\x04', /compressed/],
+    'gzip that ends in its first row': [gzipSync(lines).subarray(0, 40), /gzip data of data is cut short/],
     'a saved web page': ['<!DOCTYPE html>\n<html>', /web page/],
     'a cut Parquet file': [parquet(rows).subarray(0, 100), /incomplete Parquet/],
     'a table': ['id,repo\n1,2\n', /cannot be read as Parquet, JSON Lines or JSON/],
@@ -109,9 +174,7 @@ describe('loadDataset of a file', () => {
   }
 
   it('names the line on which a document breaks', () =>
-    assert.rejects(loadFile('[\n  {"a": 1},\n  {"a" 2}\n]\n'), ({ details }) =>
-      /on line 3/.test(details[0]),
-    ));
+    assert.rejects(loadFile('{\n  "a": 1,\n  "b" 2\n}\n'), ({ details }) => /on line 3/.test(details[0])));
 
   it('does not take a mistyped file for a Hub dataset', () =>
     assert.rejects(load('data/tasks.jsonl'), { code: 'source-not-found' }));
@@ -150,6 +213,28 @@ describe('loadDataset of a folder', () => {
     assertProblems(dataset, /^repo.broken: .*instance\.json/, /^twin: .*already used by repo.t9/);
   });
 
+  it('rejects a task whose own files are Git LFS pointers, and warns of pointers among its others', async () => {
+    const dataset = await load(
+      tempFolder({
+        ...task('a', 'a'),
+        'a/environment/project/logo.png': LFS_POINTER,
+        ...task('b', 'b'),
+        'b/patch.diff': LFS_POINTER,
+        'c/task.toml': LFS_POINTER,
+        'd/task.yaml': LFS_POINTER,
+      }),
+    );
+    assertProblems(
+      dataset,
+      /^b: patch.diff is a Git LFS pointer/,
+      /^c: task.toml is a Git LFS/,
+      /^d: task.yaml is a Git LFS/,
+    );
+    const messages = [];
+    await dataset.read(idOf('a'), quietJob({ warn: ({ message }) => messages.push(message) }));
+    assert.match(messages.join(), /environment.project.logo.png is a Git LFS pointer.*git lfs pull/);
+  });
+
   it('says when there is no task in it', () =>
     assert.rejects(load(tempFolder({ 'a/b.txt': '' })), { code: 'no-tasks' }));
 
@@ -161,39 +246,48 @@ describe('loadDataset of a folder', () => {
   });
 
   it('knows the sample by name', async () => {
-    assert.deepEqual(selectTask(await load('sample')).origin, { folder: sampleFolder() });
+    assert.deepEqual((await findTask('sample', undefined, OPTIONS, quietJob())).origin, {
+      folder: sampleFolder(),
+    });
   });
 });
 
-describe('selectTask', () => {
+describe('findTask', () => {
   const broken = row('broken', { FAIL_TO_PASS: [] });
-  let dataset;
-  before(async () => (dataset = await loadFile(jsonl(row('cart'), row('invoices'), broken))));
+  const ALL = jsonl(row('cart'), row('invoices'), broken);
+  const find = (content, id?) => findTask(fileOf(content), id, OPTIONS, quietJob());
 
   it('needs no id when there is one task', async () => {
-    assert.equal(selectTask(await loadFile(jsonl(row('cart')))).id, idOf('cart'));
-    assert.equal(selectTask(dataset, idOf('invoices')).id, idOf('invoices'));
-    assert.throws(() => selectTask(dataset), {
-      code: 'task-required',
-      details: [idOf('cart'), idOf('invoices')],
-    });
+    assert.equal((await find(jsonl(row('cart')))).id, idOf('cart'));
+    assert.deepEqual((await find(ALL, idOf('invoices'))).origin.row, row('invoices'));
+    await assert.rejects(find(ALL), { code: 'task-required', details: [idOf('cart'), idOf('invoices')] });
   });
 
-  it('suggests ids for a part of one, or a slip', () => {
+  it('stops reading at the task', async () => {
+    const fractions = [];
+    const job = quietJob({ progress: (_, fraction) => fractions.push(fraction ?? 0) });
+    const path = fileOf(`${jsonl(row('a'))}${' '.repeat(40 * MEGABYTE)}${jsonl(row('z'))}`);
+    await findTask(path, idOf('a'), OPTIONS, job);
+    assert.ok(Math.max(...fractions) < 0.1);
+    await findTask(path, idOf('z'), OPTIONS, job);
+    assert.equal(fractions.at(-1), 1);
+  });
+
+  it('suggests ids for a part of one, or a slip', async () => {
     for (const id of ['CART', idOf('catr')]) {
-      assert.throws(() => selectTask(dataset, id), {
+      await assert.rejects(find(ALL, id), {
         code: 'unknown-task',
         details: [`Did you mean ${idOf('cart')}?`],
       });
     }
-    assert.throws(() => selectTask(dataset, 'other'), { code: 'unknown-task', details: [] });
+    await assert.rejects(find(ALL, 'other'), { code: 'unknown-task', details: [] });
   });
 
-  it('gives the reason why the task was rejected', async () => {
+  it('gives the reason why the task was rejected, however many were before it', async () => {
     const reason = ({ code, details }) =>
-      code === 'malformed-task' && /line \d: .*FAIL_TO_PASS/.test(details[0]);
-    assert.throws(() => selectTask(dataset, idOf('broken')), reason);
-    const onlyBroken = await loadFile(jsonl(broken));
-    assert.throws(() => selectTask(onlyBroken), reason);
+      code === 'malformed-task' && /line \d+: .*FAIL_TO_PASS/.test(details[0]);
+    await assert.rejects(find(ALL, idOf('broken')), reason);
+    await assert.rejects(find('{}\n'.repeat(MAX_REJECTIONS + 1) + ALL, idOf('broken')), reason);
+    await assert.rejects(find(jsonl(broken)), reason);
   });
 });

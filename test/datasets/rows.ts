@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 
 export const idOf = (name) => `acme__shop.0a1b2c3d.test_${name}.9f8e7d6c.lv1`;
@@ -24,3 +25,12 @@ export function parquet(rows, options = {}) {
 
 /** The names that were given to `row`. */
 export const namesIn = ({ tasks }) => tasks.map(({ id }) => /test_(\w+)/.exec(id)[1]);
+
+export const LFS_POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 1\n`;
+
+export const problemsIn = ({ rejected }) => rejected.map(({ where, reason }) => `${where}: ${reason}`);
+
+export function assertProblems(dataset, ...patterns) {
+  assert.equal(dataset.rejected.length, patterns.length, problemsIn(dataset).join('\n'));
+  patterns.forEach((pattern, index) => assert.match(problemsIn(dataset)[index], pattern));
+}

@@ -9,6 +9,19 @@ export interface HubOptions {
   /** Wins over the environment's. */
   readonly token?: string;
   readonly env?: NodeJS.ProcessEnv;
+  /** How long the Hub may be silent before it counts as out of reach. */
+  readonly patienceMs?: number;
+}
+
+export interface HubAccess {
+  readonly hubUrl: string;
+  readonly accessToken: string | undefined;
+  readonly patienceMs: number;
+}
+
+export async function accessOf(options: HubOptions): Promise<HubAccess> {
+  const { patienceMs = 60_000 } = options;
+  return { hubUrl: endpointOf(options), accessToken: await tokenOf(options), patienceMs };
 }
 
 // The variables and the token file are those of Hugging Face's own `hf` command.
@@ -25,7 +38,7 @@ export function isOffline({ env = process.env }: HubOptions): boolean {
   return /^(1|true|yes|on)$/i.test(env.HF_HUB_OFFLINE?.trim() ?? '');
 }
 
-export async function tokenOf({ token, env = process.env }: HubOptions): Promise<string | undefined> {
+async function tokenOf({ token, env = process.env }: HubOptions): Promise<string | undefined> {
   const home = env.HF_HOME || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'huggingface');
   const found =
     token?.trim() ||

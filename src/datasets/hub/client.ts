@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { downloadFile, fileDownloadInfo, HubApiError, listFiles } from '@huggingface/hub';
-import { BenchError, messageOf } from '../../model/errors';
+import { datasetInfo, fileDownloadInfo, HubApiError, listFiles } from '@huggingface/hub';
 import type { Job } from '../../model/job';
-import { digest, type HubCache } from './cache';
+import type { HubAccess } from './access';
+import { blobOf, type HubCache, type RemoteFile, type Tree } from './cache';
+import { explainFailure } from './failures';
+import { impatientFetch } from './fetch';
 
-/** The code of a failure that a cached copy can stand in for. A refusal is not one. */
-export const UNAVAILABLE = 'hub-unavailable';
+const BRANCH = 'main';
 
 /** One dataset on the Hub. */
 export class HubClient {
@@ -16,57 +17,100 @@ export class HubClient {
 
   constructor(
     private readonly name: string,
-    access: { readonly hubUrl: string; readonly accessToken: string | undefined },
+    private readonly access: HubAccess,
+    private readonly cache: HubCache,
     private readonly job: Job,
   ) {
-    const cancellable: typeof fetch = (input, init) => fetch(input, { ...init, signal: job.signal });
-    this.request = { ...access, repo: { type: 'dataset' as const, name }, fetch: cancellable };
+    const { hubUrl, accessToken } = access;
+    this.request = {
+      hubUrl,
+      accessToken,
+      repo: { type: 'dataset' as const, name },
+      fetch: impatientFetch(access.patienceMs, job.signal),
+    };
   }
 
-  paths(): Promise<string[]> {
+  /** The files of the latest commit. */
+  tree(): Promise<Tree> {
     this.job.progress(`Listing ${this.name}`);
     return this.explaining(async () => {
-      const paths: string[] = [];
-      for await (const { type, path } of listFiles({ ...this.request, recursive: true })) {
-        if (type === 'file') paths.push(path);
+      const revision = await this.revision();
+      const files: RemoteFile[] = [];
+      for await (const entry of listFiles({ ...this.request, revision, recursive: true })) {
+        // Git's hash names the content of a file, or that of its LFS pointer, which does as well.
+        const { type, path, oid = randomUUID(), size, lfs } = entry;
+        if (type === 'file') files.push({ path, oid, size: lfs?.size ?? size });
       }
-      return paths;
+      return { revision, files };
     });
   }
 
-  /** Brings the current version of a file into the cache, unless it is there, and returns its name there. */
-  download(path: string, cache: HubCache): Promise<string> {
-    return this.explaining(async () => {
-      const downloadInfo = await fileDownloadInfo({ ...this.request, path });
-      // Xet only pays off for files far larger than these, and mirrors do not all serve it.
-      const remote =
-        downloadInfo && (await downloadFile({ ...this.request, path, downloadInfo, xet: false }));
-      if (!downloadInfo || !remote) throw new Error(`${path} is listed, but is not there.`);
-      const blob = digest(path, downloadInfo.etag, remote.size);
-      const cached = await stat(cache.pathOf(blob)).catch(() => undefined);
-      if (cached?.size === remote.size) return blob;
+  /** Anyone may list a gated dataset, so only asking for a file shows whether a cached copy may be used. */
+  async checkAccess(revision: string, files: readonly RemoteFile[]): Promise<void> {
+    const path = files.find(({ size }) => size > 0)?.path;
+    if (path) await this.explaining(() => fileDownloadInfo({ ...this.request, revision, path }));
+  }
 
-      await mkdir(cache.folder, { recursive: true });
-      const partial = cache.pathOf(`${randomUUID()}.partial`);
+  /** Brings a file into the cache, unless it is there, and returns its path there. */
+  download(revision: string, file: RemoteFile, onBytes?: (count: number) => void): Promise<string> {
+    return this.explaining(async () => {
+      const path = this.cache.pathOf(blobOf(file));
+      if ((await stat(path).catch(() => undefined))?.size === file.size) return path;
+
+      await mkdir(this.cache.folder, { recursive: true });
+      const partial = this.cache.pathOf(`${randomUUID()}.partial`);
       try {
-        await pipeline(this.chunksOf(remote, path), createWriteStream(partial), { signal: this.job.signal });
-        await rename(partial, cache.pathOf(blob));
+        const chunks = this.chunksOf(revision, file, onBytes);
+        await pipeline(chunks, createWriteStream(partial), { signal: this.job.signal });
+        await rename(partial, path);
       } finally {
         await rm(partial, { force: true });
       }
-      return blob;
+      return path;
     });
   }
 
-  private async *chunksOf(remote: Blob, path: string): AsyncGenerator<Uint8Array> {
+  /** A mirror may not say what the branch points at. A refusal comes again with the listing. */
+  private async revision(): Promise<string> {
+    const query = { ...this.request, name: this.name, revision: BRANCH };
+    const info = await datasetInfo({ ...query, additionalFields: ['sha'] }).catch((error: unknown) => {
+      if (!(error instanceof HubApiError) || error.statusCode === 429) throw error;
+    });
+    return info?.sha ?? BRANCH;
+  }
+
+  /** The library's own download takes two requests, and its first asks for a byte that an empty file lacks. */
+  private async *chunksOf(
+    revision: string,
+    { path, size }: RemoteFile,
+    onBytes?: (count: number) => void,
+  ): AsyncGenerator<Uint8Array> {
+    if (size === 0) return;
+    const { hubUrl, accessToken } = this.access;
+    const route = [revision, ...path.split('/')].map(encodeURIComponent).join('/');
+    const url = `${hubUrl}/datasets/${this.name}/resolve/${route}`;
+    const response = await this.request.fetch(url, {
+      headers: accessToken ? { Authorization: `Bearer ${accessToken}` } : {},
+    });
+    if (!response.ok) {
+      await response.body?.cancel();
+      if (response.headers.get('X-Error-Code') === 'EntryNotFound')
+        throw new Error(`${path} is listed, but is not there.`);
+      throw new HubApiError(
+        url,
+        response.status,
+        undefined,
+        `The answer for ${path} was ${response.status}.`,
+      );
+    }
     let received = 0;
-    for await (const chunk of remote.stream() as AsyncIterable<Uint8Array>) {
+    for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
       received += chunk.length;
-      this.job.progress(`Downloading ${path}`, Math.min(1, received / remote.size));
+      if (received > size) break;
+      onBytes?.(chunk.length);
       yield chunk;
     }
-    if (received !== remote.size)
-      throw new Error(`${received} of the ${remote.size} bytes of ${path} arrived.`);
+    if (received !== size) throw new Error(`${received} bytes of ${path} arrived, in place of ${size}.`);
   }
 
   private async explaining<T>(work: () => Promise<T>): Promise<T> {
@@ -75,53 +119,9 @@ export class HubClient {
     } catch (error) {
       this.job.signal.throwIfAborted();
       // `fetch` wraps the network's system errors, so a bare one comes from the disk.
-      throw error instanceof Error && 'syscall' in error ? error : this.explain(error);
-    }
-  }
-
-  private explain(error: unknown): BenchError {
-    const { name, request } = this;
-    const reasons = [error, (error as Error | undefined)?.cause].filter(Boolean).map(messageOf);
-    const failure = (code: string, message: string, remedy: string): BenchError =>
-      new BenchError(code, message, { remedy, details: reasons.filter(Boolean), cause: error });
-    switch (error instanceof HubApiError ? error.statusCode : undefined) {
-      case 401:
-        // To a stranger, the Hub answers alike for a private dataset and for none.
-        return request.accessToken
-          ? failure(
-              'hub-denied',
-              `The Hub did not accept your token for ${name}.`,
-              'Make a new token with read access, and set HF_TOKEN to it.',
-            )
-          : failure(
-              'hub-denied',
-              `${name} is neither a path here nor a public dataset on the Hub.`,
-              'Check the spelling. For a private or gated dataset, set HF_TOKEN.',
-            );
-      case 403:
-        return failure(
-          'hub-denied',
-          `You have no access to ${name}.`,
-          `Ask for access at ${request.hubUrl}/datasets/${name}, and check that your token may read gated datasets.`,
-        );
-      case 404:
-        return failure(
-          'source-not-found',
-          `${name} is neither a path here nor a dataset on the Hub.`,
-          'Check the spelling, and that your token may read it if it is private.',
-        );
-      case 429:
-        return failure(
-          UNAVAILABLE,
-          'The Hub is limiting your requests.',
-          'Try again in five minutes. With HF_TOKEN set, the limit is higher.',
-        );
-      default:
-        return failure(
-          UNAVAILABLE,
-          `Could not get ${name} from ${request.hubUrl}.`,
-          'Check the network and HF_ENDPOINT, then try again.',
-        );
+      throw error instanceof Error && 'syscall' in error
+        ? error
+        : explainFailure(error, this.name, this.access);
     }
   }
 }

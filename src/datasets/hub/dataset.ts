@@ -1,107 +1,110 @@
-import { readFile } from 'node:fs/promises';
-import { BenchError, codeOf, messageOf } from '../../model/errors';
+import { BenchError } from '../../model/errors';
 import type { Job } from '../../model/job';
-import type { Entry } from '../collect';
-import { fileRows } from '../file';
-import { endpointOf, type HubOptions, isOffline, tokenOf } from './access';
-import { HubCache, type SavedSplit } from './cache';
-import { HubClient, UNAVAILABLE } from './client';
-import { type Splits, splitsOf } from './splits';
+import { type DataFile, rowSource } from '../rows';
+import type { Source } from '../source';
+import type { HubOptions } from './access';
+import type { SavedSplit, Tree } from './cache';
+import type { HubClient } from './client';
+import { chooseSplit, type DataSplits, dataSplits, downloadSplit, filesOf } from './data-files';
+import { hubFolderSource } from './folders';
+import { HubRepository } from './repository';
 
-const CARD = 'README.md';
+export { isHubName } from './repository';
 
-export function isHubName(source: string): boolean {
-  return /^\w[\w.-]*\/\w[\w.-]*$/.test(source);
-}
+const PUBLIC = /^(README|LICEN[CS]E|\.git)/i;
 
-/** The splits to choose from: all of them, or those in the cache when the Hub is out of reach. */
-export function hubSplits(name: string, options: HubOptions, job: Job): Promise<string[]> {
-  return withFallback(name, options, job, {
-    online: async (client, cache) => [...(await remoteSplits(name, client, cache)).keys()],
-    cached: (saved) => (saved.length > 0 ? saved.map(({ split }) => split).sort() : undefined),
+/** The splits to choose from: all of them, or those in the cache when the Hub is out of reach. Task folders have none. */
+export async function hubSplits(name: string, options: HubOptions, job: Job): Promise<string[]> {
+  const repository = new HubRepository(name, options);
+  const { cache } = repository;
+  return repository.get(job, {
+    async online(client) {
+      const { splits } = await contentsOf(name, client, job);
+      return [...(splits?.files.keys() ?? [])];
+    },
+    async cached() {
+      const splits = (await cache.splits()).map(({ split }) => split).sort();
+      return splits.length > 0 || (await cache.tree()) ? splits : undefined;
+    },
   });
 }
 
-/** `wanted` may be left out when the dataset has one split. */
-export async function* hubRows(
+/** `split` may be left out when the dataset has one, or has task folders. */
+export async function hubSource(
   name: string,
-  wanted: string | undefined,
+  split: string | undefined,
   options: HubOptions,
   job: Job,
-): AsyncGenerator<Entry> {
-  const { files } = await withFallback(name, options, job, {
-    online: async (client, cache) => {
-      const splits = await remoteSplits(name, client, cache);
-      const siblings = [...splits.keys()];
-      const saved: SavedSplit = {
-        version: 1,
-        split: chooseSplit(name, siblings, wanted),
-        siblings,
-        files: [],
-      };
-      for (const path of splits.get(saved.split) ?? [])
-        saved.files.push({ path, blob: await client.download(path, cache) });
-      await cache.save(saved);
-      return saved;
-    },
-    cached: (saved) =>
-      saved.find(({ split, siblings }) => split === (wanted ?? chooseSplit(name, siblings, wanted))),
+): Promise<Source> {
+  const repository = new HubRepository(name, options);
+  const saved = await repository.get(job, {
+    online: (client) => download(repository, split, client, job),
+    cached: () => downloaded(repository, split),
   });
-  const cache = cacheOf(name, options);
-  for (const { path, blob } of files) yield* fileRows(cache.pathOf(blob), path);
-}
-
-interface Ways<T> {
-  online(client: HubClient, cache: HubCache): Promise<T>;
-  cached(saved: readonly SavedSplit[]): T | undefined;
-}
-
-async function withFallback<T>(name: string, options: HubOptions, job: Job, ways: Ways<T>): Promise<T> {
-  if (!isHubName(name)) {
-    throw new BenchError('source-not-found', `${name} is not the name of a Hub dataset.`, {
-      remedy: 'Give it as owner/name.',
-    });
-  }
-  const cache = cacheOf(name, options);
-  try {
-    if (isOffline(options)) {
-      throw new BenchError(UNAVAILABLE, 'HF_HUB_OFFLINE is set, so the Hub was not asked.', {
-        remedy: `Unset it once, to download what you need of ${name}.`,
-      });
-    }
-    const access = { hubUrl: endpointOf(options), accessToken: await tokenOf(options) };
-    return await ways.online(new HubClient(name, access, job), cache);
-  } catch (error) {
-    const cached = codeOf(error) === UNAVAILABLE ? ways.cached(await cache.splits()) : undefined;
-    if (cached === undefined) throw error;
+  if ('split' in saved) return rowSource(filesOf(saved, repository.cache));
+  if (split !== undefined) {
     job.warn({
-      code: 'hub-cached',
-      message: `${messageOf(error)} Using the copy of ${name} that was downloaded earlier.`,
+      code: 'split-ignored',
+      message: `${name} holds task folders, not splits, so all of it is read.`,
     });
-    return cached;
   }
+  return hubFolderSource(repository, saved);
 }
 
-function cacheOf(name: string, options: HubOptions): HubCache {
-  return new HubCache(options.cacheFolder, endpointOf(options), name);
+/** The files of a split as they were last downloaded, if they were. The Hub is not asked. */
+export async function cachedFiles(name: string, split: string, options: HubOptions): Promise<DataFile[]> {
+  const { cache } = new HubRepository(name, options);
+  const saved = (await cache.splits()).find((candidate) => candidate.split === split);
+  return saved ? filesOf(saved, cache) : [];
 }
 
-async function remoteSplits(name: string, client: HubClient, cache: HubCache): Promise<Splits> {
-  const paths = await client.paths();
-  const card = paths.includes(CARD)
-    ? await readFile(cache.pathOf(await client.download(CARD, cache)), 'utf8')
-    : '';
-  const splits = splitsOf(paths, card);
-  if (splits.size > 0) return splits;
-  throw new BenchError('no-tasks', `${name} has no Parquet, JSON Lines or JSON data.`, {
-    remedy: 'If it holds task folders, download it and open the folder.',
+/** The files of a split, brought up to date. The cache does not stand in. */
+export async function currentFiles(
+  name: string,
+  split: string,
+  options: HubOptions,
+  job: Job,
+): Promise<DataFile[]> {
+  const repository = new HubRepository(name, options);
+  const saved = await download(repository, split, await repository.client(job), job);
+  return 'split' in saved ? filesOf(saved, repository.cache) : [];
+}
+
+async function download(
+  { name, cache }: HubRepository,
+  wanted: string | undefined,
+  client: HubClient,
+  job: Job,
+): Promise<SavedSplit | Tree> {
+  const { tree, splits } = await contentsOf(name, client, job);
+  const saved = splits && (await downloadSplit(name, splits, wanted, client, job));
+  // A gated dataset shows its card to anyone too.
+  await client.checkAccess(
+    tree.revision,
+    tree.files.filter(({ path }) => !PUBLIC.test(path)),
+  );
+  await (saved ? cache.saveSplit(saved) : cache.saveTree(tree));
+  return saved ?? tree;
+}
+
+async function downloaded(
+  { name, cache }: HubRepository,
+  wanted: string | undefined,
+): Promise<SavedSplit | Tree | undefined> {
+  const isWanted = ({ split, siblings }: SavedSplit): boolean =>
+    split === (wanted ?? chooseSplit(name, siblings, wanted));
+  return (await cache.tree()) ?? (await cache.splits()).find(isWanted);
+}
+
+async function contentsOf(
+  name: string,
+  client: HubClient,
+  job: Job,
+): Promise<{ tree: Tree; splits?: DataSplits }> {
+  const tree = await client.tree();
+  const splits = await dataSplits(tree, client, job);
+  if (splits?.files.size !== 0) return { tree, splits };
+  throw new BenchError('no-tasks', `${name} has no task folders, and no Parquet, JSON Lines or JSON data.`, {
+    remedy: 'If its tasks are in archives, download and unpack them, and open the folder.',
   });
-}
-
-function chooseSplit(name: string, splits: readonly string[], wanted: string | undefined): string {
-  const split = wanted ?? (splits.length === 1 ? splits[0] : undefined);
-  if (split !== undefined && splits.includes(split)) return split;
-  const remedy = `Choose one with --split: ${splits.join(', ')}.`;
-  if (wanted === undefined) throw new BenchError('split-required', `${name} has several splits.`, { remedy });
-  throw new BenchError('unknown-split', `${name} has no split ${wanted}.`, { remedy });
 }

@@ -10,7 +10,7 @@ export type Splits = ReadonlyMap<string, readonly string[]>;
 const DEFAULT_SPLIT = 'train';
 
 /** In order of preference, for a repository that publishes the same rows in several. */
-const FORMATS = [/\.parquet$/, /\.(jsonl|ndjson)$/, /\.json$/];
+const FORMATS = [/\.parquet$/, /\.(jsonl|ndjson)$/, /\.json$/, /\.(parquet|jsonl?|ndjson)(\.gz)?$/i];
 const NOT_DATA = /(^|\/)(\.|__[^/]*\/|(config|dataset_infos?|dataset_dict)\.json$)/;
 
 const KEYWORDS = {
