@@ -10,3 +10,8 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   node.append(...children.filter((child) => child !== false && child !== undefined));
   return node;
 }
+
+/** A sentence of ours, with what it quotes in backticks set as code. */
+export function withCode(text: string): Child[] {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? element('code', {}, part) : part));
+}

@@ -1,6 +1,6 @@
 import type { PageMisfit, PageState } from '../src/editor/page-messages';
 import { commandButton, linkButton, type Send } from './buttons';
-import { type Child, element } from './elements';
+import { type Child, element, withCode } from './elements';
 
 const MISFITS_SHOWN = 20;
 
@@ -15,7 +15,7 @@ export function patchCard(
     'section',
     { className: 'card patch' },
     element('h2', {}, element('strong', {}, label)),
-    ...notes.map((note) => element('p', {}, note)),
+    ...notes.map((note) => element('p', {}, ...withCode(note))),
     canRepair &&
       element(
         'div',
@@ -36,7 +36,13 @@ function misfitDetails(
     'details',
     { open: index === 0 },
     element('summary', {}, label),
-    element('p', {}, reason, ' ', linkButton(send, { type: 'misfit', index }, 'Open side by side')),
+    element(
+      'p',
+      {},
+      ...withCode(reason),
+      ' ',
+      linkButton(send, { type: 'misfit', index }, 'Open side by side'),
+    ),
     ...quotation('The patch expects', expected),
     ...quotation(line ? `The file has, from line ${line}` : 'The file has', actual),
   );

@@ -1,6 +1,6 @@
 import type { PageState } from '../src/editor/page-messages';
 import { commandButton, linkButton, type Send } from './buttons';
-import { element } from './elements';
+import { element, withCode } from './elements';
 
 export function verdictCard(verdict: NonNullable<PageState['verdict']>, send: Send): HTMLElement {
   const { label, counts, resolved, isStale, notes, marks, warnings, checks } = verdict;
@@ -11,11 +11,11 @@ export function verdictCard(verdict: NonNullable<PageState['verdict']>, send: Se
     element('h2', {}, element('strong', {}, label), ' ', counts, ...badges),
     isStale && element('p', {}, 'Stale: the files have changed since this score.'),
     element('p', { className: 'muted' }, notes),
-    ...warnings.map(({ message, location }) =>
+    ...warnings.map(({ message, isCause, location }) =>
       element(
         'p',
-        { className: 'warning' },
-        message,
+        { className: isCause ? 'warning cause' : 'warning' },
+        ...withCode(message),
         ' ',
         location && linkButton(send, { type: 'locate', ...location }, 'Go to line'),
       ),

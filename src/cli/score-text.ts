@@ -1,6 +1,6 @@
 import { describeMisfit } from '../model/misfit';
 import { failuresOf, groupLabel, type Score, type TestResult, verdictLabel } from '../model/score';
-import { CHECK_WITH_GOLD } from '../scoring/findings';
+import { CHECK_WITH_GOLD, isCause } from '../scoring/findings';
 import { plain, styled } from './reporter';
 
 const FAILURES_SHOWN = 20;
@@ -8,9 +8,10 @@ const MISFITS_SHOWN = 10;
 
 /** Ends with the verdict, so that it is what stays on the screen. `advice` has a command for a warning's code. */
 export function describeScore(score: Score, advice: Readonly<Record<string, string>> = {}): string[] {
-  const warnings = score.warnings.map(({ code, message }) =>
-    [styled('yellow', 'warning:'), plain(message), plain(advice[code] ?? '')].join(' ').trimEnd(),
-  );
+  const warnings = score.warnings.map((warning) => {
+    const text = [warning.message, advice[warning.code]].filter(Boolean).join(' ');
+    return `${styled('yellow', isCause(warning) ? 'cause:' : 'warning:')} ${plain(text)}`;
+  });
   return [
     ...firstOf(failuresOf(score), FAILURES_SHOWN, describeFailure),
     ...firstOf(score.misfits ?? [], MISFITS_SHOWN, (misfit) => describeMisfit(misfit).map(plain)),

@@ -72,7 +72,7 @@ export class AttemptsView extends Disposer implements vscode.TreeDataProvider<At
     return {
       id: `${attempt.id}${latest ? '' : ' unscored'}`,
       label: attempt.id,
-      description: isCurrent ? 'this window' : verdict,
+      description: isCurrent ? 'this window' : latest ? briefLabel(latest.score) : verdict,
       tooltip: [task, prediction?.model, verdict, `Started ${timeLabel(createdAt)}`]
         .filter(Boolean)
         .join('\n'),
@@ -81,6 +81,11 @@ export class AttemptsView extends Disposer implements vscode.TreeDataProvider<At
       collapsibleState: latest ? (isCurrent ? Expanded : Collapsed) : None,
     };
   }
+}
+
+/** The marks come first, since a narrow side bar cuts off the end. */
+function briefLabel(score: Score): string {
+  return [...marksOf(score), outcomeLabel(score.outcome), countsLabel(score)].filter(Boolean).join(' · ');
 }
 
 function iconOf(score: Score | undefined): vscode.ThemeIcon {

@@ -14,7 +14,7 @@ import { iconless } from './text';
 /** The patch that the attempt was opened with, for as long as some of it is not applied. */
 export class GivenPatch extends Disposer {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
-  private readonly wanted = new Map<string, string>();
+  private wanted = new Map<string, string>();
   private readonly documents = this.own(
     new Documents(vscode.Uri.parse('benchside-patch:/'), {
       badge: 'P',
@@ -76,7 +76,8 @@ export class GivenPatch extends Disposer {
     }
 
     const ofFile = misfits.filter((each) => each.path === path);
-    this.documents.set(this.wanted.set(path, withHunksForced(file?.content.toString() ?? '', ofFile)));
+    this.wanted = new Map(this.wanted).set(path, withHunksForced(file?.content.toString() ?? '', ofFile));
+    this.documents.set(this.wanted);
     const left = this.documents.uriOf(path);
     if (!file) return void (await vscode.window.showTextDocument(left, { viewColumn }));
     const selection = new vscode.Range(line - 1, 0, line - 1, 0);

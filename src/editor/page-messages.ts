@@ -22,7 +22,11 @@ export interface PageState {
     readonly hasFailures: boolean;
     readonly notes: string;
     readonly marks: readonly string[];
-    readonly warnings: readonly { message: string; location?: { path: string; line: number } }[];
+    readonly warnings: readonly {
+      message: string;
+      isCause: boolean;
+      location?: { path: string; line: number };
+    }[];
     readonly checks: readonly PageCheck[];
   };
   /** Undefined while gold is hidden. */

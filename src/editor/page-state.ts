@@ -3,7 +3,7 @@ import { excerpt, type Misfit, misfitLabel, repairLabel } from '../model/misfit'
 import type { FileReview, Rates } from '../model/review';
 import { countsLabel, failuresOf, marksOf, outcomeLabel } from '../model/score';
 import { hasMiss, isMiss, ratesLabel } from '../review/wording';
-import { CHECK_WITH_GOLD } from '../scoring/findings';
+import { CHECK_WITH_GOLD, isCause } from '../scoring/findings';
 import type { GivenPatch } from './given-patch';
 import type { Coverage } from './gold/coverage';
 import type { PageCheck, PageMisfit, PageState } from './page-messages';
@@ -61,9 +61,10 @@ function verdictOf(sources: PageSources): PageState['verdict'] {
     warnings: score.warnings
       // The page has a button for that.
       .filter(({ code }) => code !== CHECK_WITH_GOLD.code)
-      .map(({ message, location }) => ({
-        message,
-        location: location && scores.locate(location) && location,
+      .map((warning) => ({
+        message: warning.message,
+        isCause: isCause(warning),
+        location: warning.location && scores.locate(warning.location) && warning.location,
       })),
     checks: isInDoubt ? checksOf(sources) : [],
   };

@@ -1,6 +1,6 @@
 import { messageOf } from '../model/errors';
 import type { Job } from '../model/job';
-import type { Log, ScoreWarning, Verdict } from '../model/score';
+import type { Log, Outcome, ScoreWarning, Verdict } from '../model/score';
 import { formatWarnings } from '../patch/format';
 import { patchWarnings } from '../patch/parse';
 import { findCauses } from '../reports/causes';
@@ -26,9 +26,13 @@ export const CHECK_WITH_GOLD: ScoreWarning = {
   message: 'Check with gold to tell a broken environment from a bad patch.',
 };
 
-/** Causes that the environment may have as well as the patch. */
-const AMBIGUOUS =
-  /^(import-error|build-error|crash|out-of-memory|timeout|no-test-output|no-results|build-failed)$/;
+const CAUSES = ['import-error', 'build-error', 'crash', 'out-of-memory', 'timeout', 'no-test-output'];
+const OUTCOMES_IN_DOUBT: readonly Outcome[] = ['no-results', 'build-failed', 'timeout'];
+
+/** Whether a warning says what stopped the tests. The environment may be behind that as well as the patch. */
+export function isCause({ code }: ScoreWarning): boolean {
+  return CAUSES.includes(code);
+}
 
 /** Adds messages, lines and the real cause to a verdict, which stands even if that fails. */
 export async function withFindings(run: Run, tree: SourceTree | undefined, job: Job): Promise<Findings> {
@@ -36,13 +40,13 @@ export async function withFindings(run: Run, tree: SourceTree | undefined, job: 
   const { tests, sources, causes } = await readLogs(run, tree, job);
   const { resolved, outcome, warnings } = run.verdict;
   const isInexact = outcome === 'patch-failed' || warnings.some(({ code }) => code === 'patch-inexact');
-  const isAmbiguous = [outcome, ...causes.map(({ code }) => code)].some((code) => AMBIGUOUS.test(code));
+  const isInDoubt = OUTCOMES_IN_DOUBT.includes(outcome) || causes.some(isCause);
   const all = [
     ...causes,
     ...warnings,
     ...(patch && isInexact ? formatWarnings(patch) : []),
     ...(patch ? patchWarnings(patch) : []),
-    ...(isAmbiguous && !resolved && !isGold ? [CHECK_WITH_GOLD] : []),
+    ...(isInDoubt && !resolved && !isGold ? [CHECK_WITH_GOLD] : []),
   ];
   return { verdict: { ...run.verdict, tests, warnings: all }, sources };
 }

@@ -65,6 +65,7 @@ describe("someone with an agent's failed run", function () {
 
   it('sees why a patch does not apply', async () => {
     await openRunOf(task.patches.doesNotApply);
+    await ui.statusBar('Patch did not apply · imported').waitFor();
     await ui.taskPage.getByText('The patch does not apply').waitFor();
     await ui.taskPage.locator('mark', { hasText: 'return " ".join(parts)' }).waitFor();
     await ui.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
@@ -100,7 +101,9 @@ describe("someone with an agent's failed run", function () {
     const file = join(tempFolder(), 'out.jsonl');
     await ui.command('Benchside: Export Attempt');
     await ui.pick('Prediction');
-    await ui.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).waitFor();
+    await eventually(async () =>
+      /\.jsonl$/.test(await ui.page.locator('.quick-input-widget input').inputValue()),
+    );
     await ui.type(file);
     await ui.page.keyboard.press('Enter');
     const record = await eventually(async () => JSON.parse(readFileSync(file, 'utf8')));

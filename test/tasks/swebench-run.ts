@@ -1,4 +1,5 @@
 import { readTask } from '../../src/benchmarks/registry';
+import { APPLY_FAILED } from '../../src/benchmarks/swebench/log';
 import { quietJob } from '../../src/model/job';
 import { connectEngine } from '../../src/sandbox/docker/engine';
 import { scoreTask } from '../../src/scoring/score';
@@ -20,6 +21,10 @@ export async function savedRun(patch: string) {
   return tempFolder({
     ...Object.fromEntries(logs.map(({ name, text }) => [`${folder}/${name}`, text])),
     [`${folder}/patch.diff`]: patch,
-    [`${folder}/report.json`]: JSON.stringify({ [SWE_ID]: { resolved: score.resolved } }),
+    ...(score.outcome === 'patch-failed'
+      ? {
+          [`${folder}/run_instance.log`]: `2025-01-01 00:00:00,000 - INFO - ${APPLY_FAILED}:\n1 hunk failed\n`,
+        }
+      : { [`${folder}/report.json`]: JSON.stringify({ [SWE_ID]: { resolved: score.resolved } }) }),
   });
 }
