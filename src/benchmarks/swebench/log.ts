@@ -16,7 +16,7 @@ const RUNNER_SUMMARIES = [
   /TOTAL: [1-9]\d* (?:SUCCESS|FAILED)/,
   /[1-9]0* passing/,
   /Tests:\s+[1-9]/,
-  /Test Suites:\s+(?:\d+ \w+, )*[1-9]\d* total/,
+  /Test Suites:\s+(?:\d+ [\p{L}\p{N}_]+, )*[1-9]\d* total/u,
   /^# tests [1-9]/m,
   /[1-9]0* specs?, \d+ failure/,
   /': ok$/m,
@@ -80,11 +80,9 @@ function noResults(reason: string): Refusal {
 }
 
 function hasRunnerSummary(log: string): boolean {
-  // Python's character classes reach beyond ASCII, so each member is swapped for one that ours have too.
-  const ascii = log
-    .replace(new RegExp(`(?![\n ])${SPACE}`, 'g'), '\t')
-    .replace(/[^\0-\x7f]/gu, (char) => (/\p{Nd}/u.test(char) ? '0' : /[\p{L}\p{N}]/u.test(char) ? '_' : '?'));
-  return RUNNER_SUMMARIES.some((summary) => summary.test(ascii));
+  // Python's `\s` and `\d` match more than ours, so the others are swapped for ones that both know.
+  const plain = log.replace(new RegExp(`(?![\n ])${SPACE}`, 'g'), '\t').replace(/[^\P{Nd}0-9]/gu, '0');
+  return RUNNER_SUMMARIES.some((summary) => summary.test(plain));
 }
 
 /** The script traces each command as `+ command`, and carries on after one that fails. */

@@ -1,4 +1,4 @@
-import { before, SPACE, strip, words } from './python-text';
+import { before, linesOf, SPACE, strip, words } from './python-text';
 import type { Reading, Result } from './result';
 
 const DOTS = ' ... ';
@@ -30,7 +30,7 @@ const INTERRUPTIONS: readonly Interruption[] = [
 
 /** Reads what `runtests.py --verbosity 2` prints. A test with a docstring is known by its first line. */
 export function django(log: string): Reading {
-  const lines = log.split('\n').map(strip);
+  const lines = linesOf(log).map(strip);
   const interrupted = INTERRUPTIONS.flatMap((interruption) => [...passesDespite(interruption, log)]);
   return {
     results: [...lineResults(lines), ...interrupted],

@@ -24,6 +24,11 @@ export function before(text: string, separator: string): string {
   return index < 0 ? text : text.slice(0, index);
 }
 
+/** No parser makes anything of an empty line. */
+export function linesOf(text: string): string[] {
+  return text.match(/[^\n]+/g) ?? [];
+}
+
 /** As Python reads a text file: a lone carriage return ends a line too. */
 export function universalNewlines(text: string): string {
   return text.replace(/\r\n?/g, '\n');

@@ -1,3 +1,5 @@
+import { linesOf } from './python-text';
+
 /** One thing that the harness concludes from a log. A later result replaces an earlier one of its name. */
 export interface Result {
   /** What the harness calls the test, which may be cut short. */
@@ -27,5 +29,5 @@ export function fails(status: string): boolean {
 
 /** For a format in which each line stands alone. */
 export function byLine(read: (line: string) => Result | undefined): Parser {
-  return (log) => ({ results: log.split('\n').flatMap((line) => read(line) ?? []) });
+  return (log) => ({ results: linesOf(log).flatMap((line) => read(line) ?? []) });
 }

@@ -1,4 +1,4 @@
-import { strip, words } from './python-text';
+import { linesOf, strip, words } from './python-text';
 import type { Reading, Result } from './result';
 
 const ENDINGS = [
@@ -9,7 +9,7 @@ const ENDINGS = [
 
 /** Reads what `bin/test --verbose` prints. A test is known by its function's name alone. */
 export function sympy(log: string): Reading {
-  const lines = log.split('\n');
+  const lines = linesOf(log);
   return { results: [...lines.flatMap(failureHeading), ...lines.map(strip).flatMap(progressResult)] };
 }
 
