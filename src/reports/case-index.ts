@@ -1,17 +1,8 @@
+import type { TestResult } from '../model/score';
+import { type Key, keyOf, nameOf, spellingsOf, suffixesOf } from './case-key';
 import { append } from './multimap';
 import { worseStatus, type Breakage, type Case, type Failure, type Report } from './report';
 import { parseTestId } from './test-id';
-
-/** Deeper than any real id, and it keeps the indexes small whatever a log holds. */
-const MAX_SEGMENTS = 24;
-
-/** An id in a form that every spelling of it shares: folders, module, classes and name. */
-interface Key {
-  readonly segments: readonly string[];
-  /** How many of the segments name the file. */
-  readonly fileLength: number;
-  readonly parameter: string;
-}
 
 /** The cases of one test, or of all the tests in one class or file. */
 interface Group {
@@ -26,7 +17,10 @@ export class CaseIndex {
   private readonly groupNames = new Map<string, string[]>();
   private readonly scopes = new Map<string, Breakage>();
   private readonly scopeSuffixes = new Map<string, Breakage>();
+  private readonly byAlias = new Map<string, Case[]>();
   private readonly fatal?: Breakage;
+  /** The breakage, where the logs have just one, however often. */
+  private readonly sole?: Breakage;
   private readonly listed: ReadonlySet<string>;
 
   constructor(reports: readonly Report[], listedIds: readonly string[]) {
@@ -35,6 +29,8 @@ export class CaseIndex {
 
     const breakages = reports.flatMap((report) => report.breakages);
     this.fatal = breakages.find(({ fatal }) => fatal);
+    const isOne = new Set(breakages.map(({ failure }) => failure.message)).size === 1;
+    this.sole = isOne ? breakages[0] : undefined;
     for (const breakage of breakages.reverse()) {
       const { segments } = keyOf(breakage.scope ?? '');
       this.scopes.set(nameOf(segments), breakage);
@@ -44,14 +40,22 @@ export class CaseIndex {
 
   /** An id without a parameter stands for all its cases, and a class or file for all its tests. */
   casesOf(id: string): readonly Case[] {
+    const aliased = this.byAlias.get(id);
+    if (aliased) return aliased;
     const { segments, parameter } = keyOf(id);
     const group = this.groupOf(segments);
     return (parameter === '' ? group?.cases : group?.byParameter.get(parameter)) ?? [];
   }
 
+  /** The id that says where a test is, for one that is listed by an alias. Of namesakes, one that failed. */
+  runnerIdOf(id: string): string {
+    const cases = this.byAlias.get(id) ?? [];
+    return (cases.find(({ failure }) => failure) ?? cases.at(-1))?.id ?? id;
+  }
+
   /** What kept this test from running: the breakage nearest to it, or else one that ended the run. */
-  breakageOf(id: string): Breakage | undefined {
-    const { segments } = keyOf(id);
+  breakageOf(test: TestResult): Breakage | undefined {
+    const { segments } = keyOf(test.id);
     for (let length = segments.length; length > 0; length--) {
       const owner = segments.slice(0, length);
       const breakage =
@@ -60,7 +64,7 @@ export class CaseIndex {
         suffixesOf(owner).flatMap((suffix) => this.scopes.get(suffix) ?? [])[0];
       if (breakage) return breakage;
     }
-    return this.fatal;
+    return this.fatal ?? (isAdrift(test) ? this.sole : undefined);
   }
 
   private groupOf(segments: readonly string[]): Group | undefined {
@@ -74,6 +78,7 @@ export class CaseIndex {
   }
 
   private add({ segments, fileLength, parameter }: Key, each: Case): void {
+    if (each.alias) append(this.byAlias, each.alias, each);
     for (let length = Math.max(fileLength, 1); length <= segments.length; length++) {
       const owner = segments.slice(0, length);
       const name = nameOf(owner);
@@ -85,11 +90,14 @@ export class CaseIndex {
       }
       group.cases.push(each);
       if (length < segments.length || parameter === '') continue;
-      // FeatureBench cuts an id at its first ` - `.
-      const spellings = new Set([parameter, parameter.split(' - ')[0] ?? '']);
-      for (const spelling of spellings) append(group.byParameter, spelling, each);
+      for (const spelling of spellingsOf(parameter)) append(group.byParameter, spelling, each);
     }
   }
+}
+
+/** A test with no result and an id that names no file, which any breakage may have kept from running. */
+export function isAdrift({ id, status }: TestResult): boolean {
+  return status === 'missing' && parseTestId(id).spelling === 'plain';
 }
 
 /** Several logs, and several parts of one, report the same case. Each may know something more. */
@@ -103,7 +111,13 @@ function distinctCases(reports: readonly Report[]): Iterable<[Key, Case]> {
     const failure = detail(each.failure) > detail(known.failure) ? each.failure : known.failure;
     distinct.set(name, [
       key,
-      { id: known.id, status, failure, durationMs: known.durationMs ?? each.durationMs },
+      {
+        id: known.id,
+        alias: known.alias ?? each.alias,
+        status,
+        failure,
+        durationMs: known.durationMs ?? each.durationMs,
+      },
     ]);
   }
   return distinct.values();
@@ -112,28 +126,4 @@ function distinctCases(reports: readonly Report[]): Iterable<[Key, Case]> {
 function detail(failure: Failure | undefined): number {
   if (!failure?.message) return 0;
   return 1 + Number(failure.frames.length > 0) + Number(failure.comparison !== undefined);
-}
-
-function keyOf(id: string): Key {
-  const { spelling, unit, names, parameter = '' } = parseTestId(id);
-  const bracket = spelling === 'plain' ? id.indexOf('[') : -1;
-  const file = (bracket > 0 ? id.slice(0, bracket) : unit).replace(/\.py$/, '');
-  const fileSegments = file
-    .split(/[./]|::/)
-    .filter(Boolean)
-    .slice(-MAX_SEGMENTS);
-  return {
-    segments: [...fileSegments, ...names.slice(0, MAX_SEGMENTS)],
-    fileLength: fileSegments.length,
-    parameter: bracket > 0 ? id.slice(bracket) : parameter,
-  };
-}
-
-function nameOf(segments: readonly string[]): string {
-  return segments.join('\n');
-}
-
-/** Longest first. */
-function suffixesOf(segments: readonly string[]): string[] {
-  return segments.slice(1).map((_, index) => nameOf(segments.slice(index + 1)));
 }

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { Log, TestResult } from '../model/score';
 import { CaseIndex } from './case-index';
 import { explain, MESSAGE_CHARS } from './explain';
-import { homeFileNames, homesOf, Locator } from './locate';
-import { FORMATS, readLog, type Reports } from './logs';
+import { homeFileNames, homesOf } from './homes';
+import { Locator } from './locate';
+import { readLogs, reportsOf } from './logs';
 import type { Comparison } from './report';
 import { ownFrames, SourceFiles } from './source-files';
 import { clip } from './text';
@@ -39,19 +39,24 @@ export async function diagnose(
   logs: readonly Log[],
   source: SourceTree,
 ): Promise<Diagnosis> {
-  const index = await indexLogs(logs, tests);
+  const readings = await readLogs(logs);
+  const targets = readings.flatMap((reading) => reading.targets ?? []);
+  const index = new CaseIndex(
+    reportsOf(readings),
+    tests.map(({ id }) => id),
+  );
   const explained = tests.map((test) => {
     const { failure, durationMs } = explain(test, index);
     return { test, failure, durationMs, frames: ownFrames(failure?.frames ?? test.stack ?? []) };
   });
 
   const fileNames = bounded([
-    ...tests.flatMap(({ id }) => homeFileNames(id)),
+    ...tests.flatMap(({ id }) => homeFileNames(index.runnerIdOf(id), targets)),
     ...explained.flatMap(({ frames }) => frames.map(({ path }) => posix.basename(path))),
   ]);
   const files = new SourceFiles(source.root, fileNames.length > 0 ? await source.find(fileNames) : []);
   const placed = explained.map((each) => {
-    const homes = homesOf(each.test.id, files);
+    const homes = homesOf(index.runnerIdOf(each.test.id), targets, files);
     return { ...each, homes, stack: files.resolve(each.frames, homes[0]?.path) };
   });
 
@@ -79,20 +84,6 @@ export async function diagnose(
     results.flatMap(({ location, stack = [] }) => [location?.path, ...stack.map(({ path }) => path)]),
   );
   return { tests: results, sources: new Map([...texts].filter(([path]) => named.has(path))) };
-}
-
-async function indexLogs(logs: readonly Log[], tests: readonly TestResult[]): Promise<CaseIndex> {
-  const read: Reports[] = [];
-  for (const log of logs) {
-    read.push(readLog(log));
-    await breathe();
-  }
-  // Console output alone has what a test printed, so it wins where two logs know equally much.
-  const reports = FORMATS.toReversed().flatMap((format) => read.flatMap((each) => each[format] ?? []));
-  return new CaseIndex(
-    reports,
-    tests.map(({ id }) => id),
-  );
 }
 
 /** Two values that print alike, or that would have to be cut, would mislead in a diff. */

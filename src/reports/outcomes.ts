@@ -11,7 +11,7 @@ export interface TestOutcome {
 export function readOutcomes(logs: readonly Log[]): TestOutcome[] {
   const read = logs.map(readLog);
   for (const format of FORMATS) {
-    const outcomes = outcomesOf(read.flatMap((reports) => reports[format] ?? []));
+    const outcomes = outcomesOf(read.flatMap(({ reports }) => reports[format] ?? []));
     if (outcomes.length > 0) return outcomes;
   }
   return [];

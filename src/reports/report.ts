@@ -21,6 +21,8 @@ export interface Failure {
 /** One test, or one parameter of it, under the id that its runner gave it. */
 export interface Case {
   readonly id: string;
+  /** What a list may call it instead: the first line of its docstring, or its bare name. */
+  readonly alias?: string;
   readonly status: TestStatus;
   readonly durationMs?: number;
   readonly failure?: Failure;
@@ -28,11 +30,31 @@ export interface Case {
 
 /** A failure that kept tests from running. */
 export interface Breakage {
+  /** `runner` is an exception outside any import or test, and `stop` is a `Stop`. */
+  readonly kind: 'build' | 'import' | 'fixture' | 'runner' | 'stop';
   readonly failure: Failure;
   /** The id of the file or class that broke. */
   readonly scope?: string;
   /** It ended the run, so it also explains tests outside its scope. */
   readonly fatal: boolean;
+}
+
+/** Where a run that never finished had got to, as far as its progress tells. */
+export interface Running {
+  readonly test?: string;
+  readonly file?: string;
+}
+
+/** `killed` is a SIGKILL from an unknown hand, and `silence` a log that just ends. */
+export type StopKind = 'crash' | 'memory' | 'killed' | 'timeout' | 'silence';
+
+/** The death of a process. */
+export interface Stop {
+  readonly kind: StopKind;
+  readonly failure: Failure;
+  /** `earlier` is before a runner's closing line, so something outlived it. */
+  readonly when: 'midway' | 'at-exit' | 'earlier';
+  readonly running?: Running;
 }
 
 /** What one log says, in whichever format. */

@@ -3,7 +3,7 @@ import type { StackFrame } from '../model/score';
 import { append } from './multimap';
 import type { PrintedFrame } from './report';
 
-const SOURCE_FILE = /^[^\0\n<]+\.(?:pyx?|pyi|java|scala|kt|groovy|rs)$/;
+const SOURCE_FILE = /^[^\0\n<]+\.(?:pyx?|pyi|pxd|pxi|java|scala|kt|groovy|rs|go|c|cc|cpp|cxx|h|hpp)$/;
 const RUNNER_FILE = new RegExp(
   [
     String.raw`-packages/(?:_pytest/|pytest/|pluggy/|xdist/|pytest_timeout\.py)`,

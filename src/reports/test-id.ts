@@ -1,3 +1,5 @@
+import type { SourceLine } from '../model/score';
+
 /** A test id taken apart. `names` are the classes or modules around the test, then the test's own name. */
 export interface TestId {
   readonly spelling: 'pytest' | 'unittest' | 'junit' | 'cargo' | 'plain';
@@ -17,7 +19,8 @@ const PYTHON_TEST_MODULE = /^test_|^tests$|_tests?$/;
 
 export function parseTestId(id: string): TestId {
   const pytest = PYTEST.exec(id);
-  if (pytest) {
+  // A docstring may end with the name of a file.
+  if (pytest && (pytest[2] !== undefined || !/ [^/]*$/.test(id))) {
     // Before version 4, pytest put `()` between a class and its methods.
     const names = pytest[2]?.split('::').filter((name) => name !== '' && name !== '()') ?? [];
     return { spelling: 'pytest', unit: pytest[1] ?? '', names, parameter: pytest[3] };
@@ -41,10 +44,21 @@ export function parseTestId(id: string): TestId {
   return { spelling: 'plain', unit: id, names: [] };
 }
 
-/** The id's place in a tree of file, class, test and parameter. Never empty. */
-export function testPath(id: string): string[] {
-  const { unit, names, parameter } = parseTestId(id);
-  return [unit, ...names, ...(parameter ? [parameter] : [])];
+/**
+ * The id's place in a tree of file, class, test and parameter. Never empty. Given the test's location, a docstring or
+ * bare name goes under its file, and so do the tests beside it that are named by module.
+ */
+export function testPath(id: string, location?: SourceLine): string[] {
+  const { spelling, unit, names, parameter } = parseTestId(id);
+  if (location && spelling === 'plain') return [location.path, id];
+  const file = location && spelling === 'unittest' ? location.path : unit;
+  return [file, ...names, ...(parameter ? [parameter] : [])];
+}
+
+/** Whether a listed id names the test that a runner calls `printed`, perhaps by its bare name. */
+export function isSameTest(listed: string, printed: string): boolean {
+  const path = testPath(printed);
+  return listed === path.at(-1) || testPath(listed).join('\n') === path.join('\n');
 }
 
 function javaId(className: string, method?: string, parameter?: string): TestId {

@@ -10,7 +10,7 @@ const OUTPUT_CHARS = 3000;
 const MAX_LINES = 1_000_000;
 
 export function plainLines(text: string): string[] {
-  const lines = text.replace(COLOUR, '').replaceAll('\r\n', '\n').split('\n');
+  const lines = text.replace(COLOUR, '').replace(/\r\n?/g, '\n').split('\n');
   return lines.length > MAX_LINES ? lines.slice(0, MAX_LINES / 2).concat(lines.slice(-MAX_LINES / 2)) : lines;
 }
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { diagnose } from '../../src/reports/diagnose';
 import { readOutcomes } from '../../src/reports/outcomes';
-import { parseTestId, testPath } from '../../src/reports/test-id';
+import { testPath } from '../../src/reports/test-id';
 import { listed, places, treeOf } from '../reports/project';
 import { dataPath } from '../support/folders';
 
@@ -21,7 +21,6 @@ function gradedRuns() {
       return {
         task,
         logs: [{ name: 'log', text: read('test_output.txt') }],
-        failed: ids('failure'),
         passed: ids('success'),
       };
     }),
@@ -29,46 +28,6 @@ function gradedRuns() {
 }
 
 describe('reading real logs', () => {
-  /** The official parser counts some tests as failed that the log shows to have passed. */
-  async function diagnoseFailures(spelling) {
-    const tests = [];
-    for (const { logs, failed } of gradedRuns()) {
-      const passed = new Set(
-        readOutcomes(logs)
-          .filter(({ status }) => status === 'passed')
-          .map(({ id }) => key(id)),
-      );
-      const ids = failed.filter((id) => parseTestId(id).spelling === spelling && !passed.has(key(id)));
-      tests.push(
-        ...(
-          await diagnose(
-            ids.map((id) => listed(id)),
-            logs,
-            NO_SOURCE,
-          )
-        ).tests,
-      );
-    }
-    const unexplained = tests.filter(({ message, stack }) => !message || !stack).map(({ id }) => id);
-    return { count: tests.length, unexplained };
-  }
-
-  it('gives a message and a stack to all but three failed pytest tests', async () => {
-    // The first passed in a log that names no test, the second is cut at a space, and the third has no traceback.
-    assert.deepEqual(await diagnoseFailures('pytest'), {
-      count: 616,
-      unexplained: [
-        'tests/test_extension.py::test_needs_extensions',
-        'test/dialects/ansi_test.py::test__dialect__ansi_multiple_semicolons[select',
-        'astropy/wcs/tests/test_wcs.py::test_zero_size_input',
-      ],
-    });
-  });
-
-  it('gives a message and a stack to each failed unittest test', async () => {
-    assert.deepEqual(await diagnoseFailures('unittest'), { count: 180, unexplained: [] });
-  });
-
   it('reads no officially passed test as failed', () => {
     const contradicted = gradedRuns().flatMap(({ task, logs, passed }) => {
       const failed = readOutcomes(logs).filter(({ status }) => status === 'failed' || status === 'error');

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { findCauses } from '../../src/reports/causes';
 import { diagnose } from '../../src/reports/diagnose';
 
 const FIXTURES = join(__dirname, 'fixtures');
@@ -52,6 +53,23 @@ export async function diagnosed(language, output, id, status = 'failed') {
     treeOf(projectFiles(language)),
   );
   return tests[0];
+}
+
+/** The output of a test command, with what SWE-bench's script prints around it. */
+export function evalLog(command, output, setUp = '') {
+  return `${setUp}\n+ : '>>>>> Start Test Output'\n+ ${command}\n${output}+ : '>>>>> End Test Output'\n+ git checkout f00\n`;
+}
+
+/** The causes of an unresolved run with these logs, or this text of one, after its tests have been diagnosed. */
+export async function causesOf(output, given, { files = {}, verdict = {}, ...run } = {}) {
+  const logs = typeof output === 'string' ? [{ name: 'log', text: output }] : output;
+  const { tests } = await diagnose(given, logs, treeOf(files));
+  const unresolved = { resolved: false, outcome: 'unresolved', warnings: [], tests, ...verdict };
+  return findCauses({ verdict: unresolved, logs, root: '/workspace', ...run });
+}
+
+export function told(causes) {
+  return causes.map(({ code, message }) => `${code}: ${message}`);
 }
 
 export function places(test) {

@@ -24,9 +24,23 @@ describe('the place of a test id in the tree', () => {
     'org.shop.CartTest$WhenEmpty#total(int)[2]': ['org.shop.CartTest', 'WhenEmpty', 'total', '(int)[2]'],
     'checkout::loading::broken': ['checkout', 'loading', 'broken'],
     'Reads a broken cart.': ['Reads a broken cart.'],
+    'Reads the prices in settings.py': ['Reads the prices in settings.py'],
+    'my tests/a.py': ['my tests/a.py'],
     '': [''],
   };
   for (const [id, path] of Object.entries(paths)) {
     it(`puts "${id}" under ${path.join(' > ')}`, () => assert.deepEqual(testPath(id), path));
   }
+
+  it('puts a docstring, a bare name and their neighbours under the file that defines them', () => {
+    const location = { path: 'tests/app/tests.py', line: 3 };
+    assert.deepEqual(
+      ['Reads a cart.', 'test_bare', 'test_one (app.tests.Class)'].map((id) => testPath(id, location)),
+      [
+        ['tests/app/tests.py', 'Reads a cart.'],
+        ['tests/app/tests.py', 'test_bare'],
+        ['tests/app/tests.py', 'Class', 'test_one'],
+      ],
+    );
+  });
 });

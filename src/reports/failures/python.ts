@@ -15,12 +15,14 @@ const GROUP_MARGIN = /^ {2}[|+] /;
 export function pythonFailure(lines: readonly string[]): Failure {
   const chain: string[][] = [[]];
   for (const line of lines) {
-    if (CHAIN.test(line)) chain.unshift([]);
-    else chain[0]?.push(line);
+    if (CHAIN.test(line)) chain.push([]);
+    else chain.at(-1)?.push(line);
   }
-  const [raised = { message: '', frames: [] }, ...causes] = chain.map((part) =>
-    part.some((line) => PYTEST_ERROR.test(line)) ? pytestException(part) : nativeException(part),
-  );
+  const [raised = { message: '', frames: [] }, ...causes] = chain
+    .reverse()
+    .map((part) =>
+      part.some((line) => PYTEST_ERROR.test(line)) ? pytestException(part) : nativeException(part),
+    );
   return {
     message: paragraphs(raised.message, causes.map(describeCause).join('\n')),
     frames: raised.frames,
@@ -44,7 +46,15 @@ function nativeException(printed: readonly string[]): Exception {
     return path ? [{ path, line: Number(number), name }] : [];
   });
   // A traceback that was cut short has no exception to put first.
-  return { message: lines.slice(Math.max(after, 0)).join('\n').trim(), frames: frames.reverse() };
+  const message = lines.slice(Math.max(after, 0)).join('\n').trim();
+  const statement = message === 'AssertionError' ? failedAssert(lines.slice(first, after)) : undefined;
+  return { message: statement ? `${message} at \`${statement}\`` : message, frames: frames.reverse() };
+}
+
+/** A plain `assert` says nothing, so its source is all there is to show. */
+function failedAssert(traceback: readonly string[]): string | undefined {
+  const source = traceback[traceback.findLastIndex((line) => matchLine(NATIVE_FRAME, line)) + 1]?.trim();
+  return source && /^assert\b/.test(source) ? source : undefined;
 }
 
 function pytestException(lines: readonly string[]): Exception {

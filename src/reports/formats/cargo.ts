@@ -1,9 +1,10 @@
 import type { TestStatus } from '../../model/score';
 import { rustFailure } from '../failures/rust';
-import type { Report } from '../report';
+import type { Report, Running } from '../report';
 import { matchLine } from '../text';
 
 const BINARY = /^\s+(?:Running .*deps\/([\w-]+)-[0-9a-f]+\)?|Doc-tests ([\w-]+))$/;
+const RUNNING = /^running \d+ tests?$/;
 const STARTED = /^test (.+?)(?: - should panic)? \.\.\. (.*)$/;
 const RESULT = /^(ok|FAILED|ignored)(?:, .*)?$/;
 const OUTPUT = /^---- (.+) stdout ----$/;
@@ -24,7 +25,7 @@ export function readCargo(lines: readonly string[]): Report {
   for (const line of lines) {
     const binary = matchLine(BINARY, line);
     if (binary) prefix = `${binary[1] ?? binary[2]}::`;
-    if (/^running \d+ tests?$/.test(line)) inBinary = true;
+    if (RUNNING.test(line)) inBinary = true;
     if (line.startsWith('test result: ')) inBinary = false;
     if (!inBinary || line === 'failures:' || line === 'successes:') {
       current = undefined;
@@ -55,4 +56,12 @@ export function readCargo(lines: readonly string[]): Report {
     return [{ id, status: status ?? 'failed', failure: explains ? rustFailure(printed) : undefined }];
   });
   return { cases, breakages: [] };
+}
+
+/** Only with one thread does a test's name come before its result is known. */
+export function runningInCargo(lines: readonly string[]): Running | undefined {
+  if (!lines.some((line) => RUNNING.test(line))) return undefined;
+  const last = lines.findLast((line) => matchLine(STARTED, line));
+  const [, test, result = ''] = matchLine(STARTED, last) ?? [];
+  return RESULT.test(result) ? {} : { test };
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { traceFailure } from '../failures/trace';
-import { EMPTY_REPORT, type Case, type Report } from '../report';
+import { EMPTY_REPORT, type Breakage, type Case, type Report } from '../report';
 
 const text = z.string().optional().catch(undefined);
 const number = z.number().nonnegative().optional().catch(undefined);
@@ -55,7 +55,8 @@ export function readPytestJson(json: unknown): Report {
     const trace = stages.find((each) => each?.outcome === 'failed')?.longrepr;
     return { id, durationMs, status: outcome, failure: trace ? traceFailure(trace) : undefined };
   });
-  const breakages = report.collectors.map(({ nodeid, longrepr }) => ({
+  const breakages = report.collectors.map(({ nodeid, longrepr }): Breakage => ({
+    kind: 'import',
     scope: nodeid || undefined,
     fatal: report.exitcode === INTERRUPTED,
     failure: traceFailure(longrepr ?? ''),

@@ -29,9 +29,9 @@ export function readJunitXml(xml: string): Report {
       const failure = failureOf(failed ?? errored);
 
       if (failure && isPytest && className === '') {
-        breakages.push({ scope: `${name.replaceAll('.', '/')}.py`, fatal: false, failure });
+        breakages.push({ kind: 'import', scope: `${name.replaceAll('.', '/')}.py`, fatal: false, failure });
       } else if (failure && (CLASS_FAILURES.has(name) || name === className)) {
-        breakages.push({ scope: className, fatal: false, failure });
+        breakages.push({ kind: 'fixture', scope: className, fatal: false, failure });
       } else {
         const seconds = Number.parseFloat(attribute(element, 'time').replaceAll(',', ''));
         cases.push({

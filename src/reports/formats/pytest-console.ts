@@ -25,7 +25,7 @@ const UNCOLLECTED_LINE = /^ERROR (\S+\.py)(?: - (.*))?$/;
 const ONE_LINE_FAILURE = /^(\/\S+):(\d+): (.+)$/;
 const TEST_FILE = /(?:^|\/)(?:test[^/]*|[^/]*_test)\.py$/;
 const LOAD_ERROR = /^(?:ImportError while loading conftest|Error while loading plugin) /;
-const TIMEOUT = /\+{5} Timeout \+{5,}$/;
+const INTERNAL_ERROR = 'INTERNALERROR> ';
 
 export function readPytestConsole(lines: readonly string[]): Report {
   const sessions = splitSessions(lines);
@@ -115,31 +115,29 @@ function breakagesOf({ progress, sections, unheaded, summary }: Session): Breaka
     const scope = /^ERROR collecting (.*)$/.exec(section.heading)?.[1];
     if (scope === undefined) return [];
     const whole = scope === 'test session' || scope === '.';
-    return [{ scope: whole ? undefined : scope, fatal: whole || interrupted, failure: failureOf(section) }];
+    const failure = failureOf(section);
+    return [{ kind: 'import', scope: whole ? undefined : scope, fatal: whole || interrupted, failure }];
   });
   // `--tb=no` prints no sections, and names such a file in the summary alone.
   const named = (sections.length > 0 ? [] : summary).flatMap((line): Breakage[] => {
     const [, scope, message = 'The file could not be collected.'] = matchLine(UNCOLLECTED_LINE, line) ?? [];
-    return scope ? [{ scope, fatal: interrupted, failure: { message, frames: [] } }] : [];
+    return scope ? [{ kind: 'import', scope, fatal: interrupted, failure: { message, frames: [] } }] : [];
   });
-  const stops = [...loadErrors(progress), ...timeoutKills(progress)];
-  return [...uncollected, ...named, ...stops.map((failure) => ({ fatal: true, failure }))];
+  return [...uncollected, ...named, ...loadErrors(progress), ...internalErrors(progress)];
 }
 
-function loadErrors(lines: readonly string[]): Failure[] {
+function loadErrors(lines: readonly string[]): Breakage[] {
   const start = lines.findIndex((line) => LOAD_ERROR.test(line));
   if (start < 0) return [];
   const rest = lines.slice(start + 1);
   const end = rest.findIndex((line, index) => !line.startsWith('E ') && rest[index - 1]?.startsWith('E '));
   const failure = pythonFailure(end < 0 ? rest : rest.slice(0, end));
-  return [{ ...failure, message: paragraphs(failure.message, lines[start]) }];
+  const message = paragraphs(failure.message, lines[start]);
+  return [{ kind: 'import', fatal: true, failure: { ...failure, message } }];
 }
 
-/** pytest-timeout's thread method prints every thread's stack and ends the process. */
-function timeoutKills(lines: readonly string[]): Failure[] {
-  const start = lines.findIndex((line) => matchLine(TIMEOUT, line));
-  if (start < 0) return [];
-  const main = lines.findIndex((line, index) => index > start && line.includes(' Stack of MainThread '));
-  const { frames } = pythonFailure(main < 0 ? [] : lines.slice(main + 1));
-  return [{ message: 'A test ran out of time, and pytest-timeout ended the run.', frames }];
+function internalErrors(lines: readonly string[]): Breakage[] {
+  const marked = lines.filter((line) => line.startsWith(INTERNAL_ERROR));
+  const failure = pythonFailure(marked.map((line) => line.slice(INTERNAL_ERROR.length)));
+  return marked.length > 0 ? [{ kind: 'runner', fatal: true, failure }] : [];
 }

@@ -1,3 +1,4 @@
+import type { Running } from '../report';
 import { matchLine } from '../text';
 
 /** What pytest prints about one failure, under a heading of underscores. */
@@ -18,11 +19,31 @@ export interface Session {
 }
 
 const START = /= test session starts =+$/;
-const END = /^(?:=+ )?(?:\d+ \w+|no tests ran).* in [\d.]+ ?s(?:econds)?(?: \([\d:]+\))?(?: =+)?$/;
+const END = /^(?:=+ )?(?:\d+ \w|no tests ran).* in [\d.]+ ?s(?:econds)?(?: \([\d:]+\))?(?: =+)?$/;
 const BANNER = /^=+ (X?FAILURES|ERRORS|X?PASSES|warnings summary.*|short test summary info) =+$/;
 const APPENDIX = /^[-=]+ (?:slowest .*durations|generated \w+ file|JSON report|coverage:|tests coverage)/;
 const HEADING = /^_+ (?!_ _ )(.+) _+$/;
 const CAPTURED = /^-+ Captured .+ -+$/;
+const PROGRESS = /^([^\s:]+\.py)(?:(::[^\s[]+(?:\[.*?\])?)(?: <- \S+)?)?(?: (.*))?$/;
+const FINISHED = /^(?:PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)\b/;
+
+export function isSessionEnd(line: string): boolean {
+  return matchLine(END, line) !== null;
+}
+
+/** For lines in which no session ends. Without `-v`, pytest names only the file. */
+export function runningInPytest(lines: readonly string[]): Running | undefined {
+  const start = lines.findLastIndex((line) => matchLine(START, line));
+  if (start < 0) return undefined;
+  const progress = lines.slice(start);
+  // A banner follows the last test, even where a plugin has replaced the closing line.
+  if (progress.some((line) => matchLine(BANNER, line))) return undefined;
+  // Several workers run several tests at once.
+  if (progress.some((line) => line.startsWith('[gw'))) return {};
+  const last = progress.findLast((line) => matchLine(PROGRESS, line));
+  const [, file, name, rest = ''] = matchLine(PROGRESS, last) ?? [];
+  return name === undefined || FINISHED.test(rest) ? { file } : { file, test: `${file}${name}` };
+}
 
 export function splitSessions(lines: readonly string[]): Session[] {
   let reader = new SessionReader();
@@ -31,7 +52,7 @@ export function splitSessions(lines: readonly string[]): Session[] {
   let nested = 0;
   for (const line of lines) {
     const starts = matchLine(START, line) !== null;
-    const ends = matchLine(END, line) !== null;
+    const ends = isSessionEnd(line);
     if (nested > 0 || (starts && reader.inOutput)) {
       nested += Number(starts) - Number(ends);
       reader.keep(line);

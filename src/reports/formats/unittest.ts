@@ -1,8 +1,11 @@
 import type { TestStatus } from '../../model/score';
 import { pythonFailure } from '../failures/python';
-import type { Breakage, Case, Report } from '../report';
+import type { Breakage, Case, Report, Running } from '../report';
 import { matchLine } from '../text';
 
+type Started = Pick<Case, 'id' | 'alias'>;
+
+const DOTS = ' ... ';
 const THICK_RULE = '='.repeat(70);
 const THIN_RULE = '-'.repeat(70);
 const NAME = String.raw`(\w+|[\w.]+(?= \(unittest\.loader)) \(([\w.]+)\)`;
@@ -22,41 +25,63 @@ const STATUSES: Readonly<Record<string, TestStatus>> = {
 };
 
 export function readUnittest(lines: readonly string[]): Report {
-  const cases = verboseCases(lines);
+  const { cases } = readProgress(lines);
   const breakages: Breakage[] = [];
   lines.forEach((line, index) => {
     const heading = line === THICK_RULE ? matchLine(HEADING, lines[index + 1]) : null;
     if (!heading) return;
     const [, word = '', name = '', owner = '', subtest = ''] = heading;
-    const failure = pythonFailure(tracebackAt(lines, index + 2));
-    if (owner.startsWith(LOADER)) breakages.push({ scope: name, fatal: false, failure });
-    else if (FIXTURE.test(name)) breakages.push({ scope: owner, fatal: false, failure });
-    else cases.push({ id: dottedId(name, owner) + subtest, status: STATUSES[word] ?? 'error', failure });
+    const docstring = lines[index + 2] === THIN_RULE ? undefined : lines[index + 2];
+    const failure = pythonFailure(tracebackAt(lines, index + (docstring === undefined ? 3 : 4)));
+    const status = STATUSES[word] ?? 'error';
+    if (owner.startsWith(LOADER)) breakages.push({ kind: 'import', scope: name, fatal: false, failure });
+    else if (FIXTURE.test(name)) breakages.push({ kind: 'fixture', scope: owner, fatal: false, failure });
+    else cases.push({ id: dottedId(name, owner) + subtest, alias: docstring?.trim(), status, failure });
   });
   return { cases, breakages };
 }
 
-/** A docstring, or whatever the test prints, can put its result on a later line than its name. */
-function verboseCases(lines: readonly string[]): Case[] {
-  const cases: Case[] = [];
-  let running: string | undefined;
-  for (const line of lines) {
-    const [, name, owner = ''] = matchLine(STARTED, line) ?? [];
-    if (name) running = FIXTURE.test(name) || owner.startsWith(LOADER) ? undefined : dottedId(name, owner);
-    if (line === THICK_RULE) running = undefined;
-    // A failed subtest gets an indented line, and is read from its traceback's heading instead.
-    if (running === undefined || line.startsWith('  ')) continue;
-    const status = STATUSES[matchLine(RESULT, line)?.[1] ?? ''];
-    if (status) {
-      cases.push({ id: running, status });
-      running = undefined;
-    }
-  }
-  return cases;
+/** For lines in which no run ends. */
+export function runningInUnittest(lines: readonly string[]): Running | undefined {
+  const { cases, running } = readProgress(lines);
+  return running || cases.length > 0 ? { test: running?.id } : undefined;
 }
 
-function tracebackAt(lines: readonly string[], afterHeading: number): string[] {
-  const start = afterHeading + (lines[afterHeading] === THIN_RULE ? 1 : 2);
+/** A docstring, or whatever the test prints, can put its result on a later line than its name. */
+function readProgress(lines: readonly string[]): { cases: Case[]; running?: Started } {
+  const cases: Case[] = [];
+  let running: Started | undefined;
+  lines.forEach((line, index) => {
+    running = line === THICK_RULE ? undefined : startedAt(lines, index, running);
+    // A failed subtest gets an indented line, and is read from its traceback's heading instead.
+    if (running === undefined || line.startsWith('  ')) return;
+    const status = STATUSES[matchLine(RESULT, line)?.[1] ?? ''];
+    if (status) {
+      cases.push({ ...running, status });
+      running = undefined;
+    }
+  });
+  return { cases, running };
+}
+
+function startedAt(lines: readonly string[], index: number, before?: Started): Started | undefined {
+  const [whole = '', name, owner = ''] = matchLine(STARTED, lines[index]) ?? [];
+  if (name === undefined) return before;
+  if (FIXTURE.test(name) || owner.startsWith(LOADER)) return undefined;
+  if (whole.endsWith(DOTS)) return { id: dottedId(name, owner) };
+
+  // Any line of output can look like `name (word)`, but only a docstring goes on to the dots.
+  const next = lines[index + 1] ?? '';
+  const dots = next.indexOf(DOTS.trimEnd());
+  if (dots < 0) return before;
+  const docstring = next.slice(
+    0,
+    matchLine(RESULT, next) && !STARTED.test(next) ? next.lastIndexOf(DOTS) : dots,
+  );
+  return { id: dottedId(name, owner), alias: docstring.trim() };
+}
+
+function tracebackAt(lines: readonly string[], start: number): string[] {
   let end = start;
   while (end < lines.length && lines[end] !== THICK_RULE && lines[end] !== THIN_RULE) end++;
   return lines.slice(start, end);
