@@ -6,6 +6,7 @@ import { scoreTask } from '../../src/scoring/score';
 import { debugPatch } from '../support/command';
 import { tempFolder } from '../support/folders';
 import { sh, testEngine } from '../support/sandbox';
+import { newFile } from '../tasks/harbor';
 import { HIDDEN_TEST, packagingPatches, packagingTask } from '../tasks/packaging';
 
 const codes = ({ warnings }) => warnings.map(({ code }) => code);
@@ -113,6 +114,20 @@ describe('FeatureBench on the source of packaging', () => {
       );
       assert.equal(await sh(sandbox, 'git rev-list --all --objects | wc -l; ls /root'), '3\n');
     });
+
+    it('applies what only the harness would, and gives the hidden test as a patch that fits', async () => {
+      const task = featureBench.readRow(rows[1]);
+      const apply = (patch) => featureBench.apply(task, Buffer.from(patch), sandbox, quietJob());
+      await prepare(rows[1]);
+
+      assert.equal(await apply(newFile('first', 'x') + newFile('LICENSE', 'again')), undefined);
+      assert.equal(await apply(newFile('notes', 'spaced  ').slice(0, -1)), 'git apply --whitespace=fix');
+      assert.ok(await apply((await featureBench.hiddenTests(task))[0]));
+      assert.equal(
+        await sh(sandbox, 'cat notes; git status --short'),
+        `spaced\n?? notes\n?? ${HIDDEN_TEST}\n`,
+      );
+    });
   });
 
   describe('scoring', () => {
@@ -163,6 +178,20 @@ describe('FeatureBench on the source of packaging', () => {
 
       assert.equal(refused.outcome, 'patch-failed');
       assert.match(refused.warnings[0].message, /src\/packaging\/metadata\.py: patch does not apply/);
+      assert.deepEqual(
+        new Set(refused.misfits.map(({ path }) => path)),
+        new Set(['src/packaging/metadata.py']),
+      );
+    });
+
+    it('runs no test for text that holds no diff, and every test for a patch that only adds a harmless file', async () => {
+      assert.equal(
+        (await score(rows[1], Buffer.from('# No patch generated\n'))).score.outcome,
+        'empty-patch',
+      );
+      const { score: idle } = await score(rows[1], Buffer.from(newFile('.benchside-no-patch', 'x')));
+      assert.deepEqual([idle.resolved, idle.passToPass.failed], [false, []]);
+      assert.ok(idle.passToPass.passed.length > 50);
     });
 
     it("goes on with warnings when the task's own patches do not apply, or its GPU is missing", async () => {

@@ -100,9 +100,23 @@ describe('A Harbor task on an engine', () => {
   });
 
   it('names the clash when a patch does not apply', async () => {
-    const { outcome, warnings } = await score(VARIANTS.shared, patchOf(newFile('seed.txt', 'again')));
+    const { outcome, warnings, misfits } = await score(
+      VARIANTS.shared,
+      patchOf(newFile('seed.txt', 'again')),
+    );
     assert.equal(outcome, 'patch-failed');
     assert.match(warnings[0].message, /seed.txt: already exists/);
+    assert.deepEqual(
+      misfits.map(({ path }) => path),
+      ['seed.txt'],
+    );
+  });
+
+  it('runs the tests on text that holds no diff, and calls it no patch unless they reward it', async () => {
+    const comment = patchOf('# No patch generated\n');
+    const unrewarded = await score({ 'tests/test.sh': rewardIf('false') }, comment);
+    assert.deepEqual([unrewarded.outcome, unrewarded.reward], ['empty-patch', 0]);
+    assert.equal((await score({}, comment)).outcome, 'resolved');
   });
 
   it('reads per-test results from pytest, beside a partial reward', async () => {

@@ -59,9 +59,19 @@ describe('LoLBench on an engine', () => {
 
     it('tells an empty patch from one that does not apply', async () => {
       assert.equal((await score(patchOf(''))).outcome, 'empty-patch');
-      const { outcome, warnings } = await score(patchOf(newFile('README.md', 'again')));
+      assert.equal((await score(patchOf('# No patch generated\n'))).outcome, 'empty-patch');
+      const { outcome, warnings, misfits } = await score(patchOf(newFile('README.md', 'again')));
       assert.equal(outcome, 'patch-failed');
       assert.match(warnings[0].message, /README.md: already exists/);
+      assert.deepEqual(
+        misfits.map(({ path }) => path),
+        ['README.md'],
+      );
+    });
+
+    it('runs the tests for a patch that only adds a harmless file', async () => {
+      const { failToPass, passToPass } = await score(patchOf(newFile('.benchside-no-patch', 'x')));
+      assert.deepEqual([failToPass.passed, passToPass.failed, passToPass.passed.length], [[], [], 10]);
     });
   });
 

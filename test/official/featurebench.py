@@ -1,4 +1,7 @@
-"""Scores one candidate with the official harness. The folder given holds input.json, and gains output.json."""
+"""Scores one candidate with the official harness, which leaves its output in the folder given.
+
+The folder holds row.json, and output.jsonl unless gold is meant. It gains outcome.json.
+"""
 
 import json
 import sys
@@ -7,23 +10,23 @@ from pathlib import Path
 
 import pandas as pd
 from featurebench.harness.run_evaluation import run_instance
-from featurebench.harness.utils import preprocess_hf_patch
+from featurebench.harness.utils import get_predictions_from_file, preprocess_hf_patch
 
 folder = Path(sys.argv[1])
-given = json.loads((folder / "input.json").read_text(encoding="utf-8"))
-row, patch = given["row"], given["patch"]
-if patch is None:
-    patch = preprocess_hf_patch(row["patch"], row["FAIL_TO_PASS"])
-
+row = json.loads((folder / "row.json").read_text(encoding="utf-8"))
 instance_id = row["instance_id"]
+if (folder / "output.jsonl").exists():
+    [prediction] = get_predictions_from_file(folder / "output.jsonl")
+else:
+    gold = preprocess_hf_patch(row["patch"], row["FAIL_TO_PASS"])
+    prediction = {"instance_id": instance_id, "model_patch": gold}
+
 instance = pd.Series({**row, "level": int(instance_id[-1])})
 started = time.monotonic()
-result = run_instance(
-    instance, {"instance_id": instance_id, "model_patch": patch}, folder
-)
+result = run_instance(instance, prediction, folder)
 output = {
     "report": result["report"][instance_id],
     "logs": sorted(path.name for path in folder.glob("eval_outputs/*/*/test_output*")),
     "seconds": time.monotonic() - started,
 }
-(folder / "output.json").write_text(json.dumps(output), encoding="utf-8")
+(folder / "outcome.json").write_text(json.dumps(output), encoding="utf-8")

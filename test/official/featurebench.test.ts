@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { featureBench } from '../../src/benchmarks/featurebench/benchmark';
+import { loadPredictions } from '../../src/datasets/predictions/load';
 import { quietJob } from '../../src/model/job';
 import { verdictLabel } from '../../src/model/score';
 import { scoreTask } from '../../src/scoring/score';
+import { jsonl } from '../datasets/rows';
 import { python312, run } from '../rig/tools';
 import { tempFolder } from '../support/folders';
 import { testEngine } from '../support/sandbox';
@@ -24,38 +26,47 @@ const CASES = [
   { level: 1, name: 'expectsFailure', outcome: 'resolved' },
 ] as const;
 
-/** With no patch, the harness derives gold in its own way. It gets no network, only the engine's socket. */
-async function scoreOfficially(row, patch) {
+/** With no record, the harness derives gold in its own way. It gets no network, only the engine's socket. */
+async function scoreOfficially(row, record) {
   const python = join(await python312(['featurebench==0.2.3']), 'python');
-  const folder = tempFolder({ 'input.json': JSON.stringify({ row, patch: patch?.toString() ?? null }) });
+  const folder = tempFolder({
+    'row.json': JSON.stringify(row),
+    ...(record && { 'output.jsonl': jsonl(record) }),
+  });
   const isolation = process.getuid?.() === 0 ? ['--net'] : ['--net', '--map-current-user'];
   await run('unshare', [...isolation, python, '-P', join(__dirname, 'featurebench.py'), folder], {
     cwd: folder,
     env: { ...process.env, HF_HUB_OFFLINE: '1', HF_HUB_DISABLE_TELEMETRY: '1' },
   });
-  return JSON.parse(readFileSync(join(folder, 'output.json'), 'utf8'));
+  return { folder, ...JSON.parse(readFileSync(join(folder, 'outcome.json'), 'utf8')) };
 }
 
 /** Order differs from run to run: some tests take their parameters from a set. */
 const sorted = (...lists) => lists.map((names) => names.toSorted());
 
+const essence = ({ outcome, resolved, passRate, failToPass, passToPass, tests }) => ({
+  outcome,
+  resolved,
+  passRate,
+  lists: sorted(failToPass.passed, failToPass.failed, passToPass.passed, passToPass.failed),
+  tests: tests.map(({ group, id, status }) => `${group} ${id} ${status}`).toSorted(),
+});
+
 describe('FeatureBench beside its official harness', function () {
   this.timeout(30 * 60_000);
 
   for (const { level, name, outcome } of CASES) {
-    it(`gives the official verdict, pass rate, lists and log names for ${name}`, async () => {
+    it(`gives the official verdict, pass rate, lists and log names for ${name}, and imports them`, async () => {
       const row = await packagingTask(level);
       const patch = name === 'gold' ? undefined : (await packagingPatches())[name];
       const candidate = patch ? { kind: 'patch', patch } : { kind: 'gold' };
 
-      const { report, logs: logNames, seconds } = await scoreOfficially(row, patch);
-      const { score, logs } = await scoreTask(
-        await testEngine(),
-        featureBench.readRow(row),
-        candidate,
-        {},
-        quietJob(),
-      );
+      const task = featureBench.readRow(row);
+      const submitted = { patch: patch?.toString(), model: 'acme/coder', attemptNumber: 2 };
+
+      const official = await scoreOfficially(row, patch && featureBench.prediction(task, submitted));
+      const { folder, report, logs: logNames, seconds } = official;
+      const { score, logs } = await scoreTask(await testEngine(), task, candidate, {}, quietJob());
 
       const { FAIL_TO_PASS: f2p, PASS_TO_PASS: p2p } = report.tests_status;
       assert.equal(report.error, undefined);
@@ -75,6 +86,20 @@ describe('FeatureBench beside its official harness', function () {
         sorted(p2p.success, p2p.failure),
       );
       assert.deepEqual(logs.map((log) => log.name).toSorted(), logNames);
+
+      const { predictions, rejected } = await loadPredictions(folder, quietJob());
+      assert.deepEqual(rejected, []);
+      assert.deepEqual(
+        predictions.map((each) => [each.task, each.model, each.attemptNumber, each.results.resolved]),
+        [[task.id, patch && 'acme/coder', patch ? 2 : 1, report.resolved]],
+      );
+      const saved = await predictions[0].results.read();
+      // Either the report or the log of exit codes is enough.
+      for (const without of ['nothing', 'report.json', 'run_instance.log']) {
+        const given = saved.filter((log) => log.name !== without);
+        const imported = await featureBench.gradeSaved(task, { logs: given, patch: predictions[0].patch });
+        assert.deepEqual(essence(imported), essence(score), `without ${without}`);
+      }
 
       const timings = `${(score.durationMs / 1000).toFixed(1)} s here, ${seconds.toFixed(1)} s officially`;
       console.log(`      ${verdictLabel(score)} · pass rate ${score.passRate} · ${timings}`);

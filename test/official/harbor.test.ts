@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { benchmarkOf, readTask } from '../../src/benchmarks/registry';
+import { loadPredictions } from '../../src/datasets/predictions/load';
+import { quietJob } from '../../src/model/job';
+import { touchedPaths } from '../../src/patch/parse';
 import { ensureBaseImage, ensureSampleBase } from '../rig/images';
 import { condaPackage, python312, run } from '../rig/tools';
 import { tempFolder } from '../support/folders';
@@ -35,8 +39,31 @@ async function runTrial(task: string, agent: 'oracle' | 'nop') {
   });
   const result = JSON.parse(readFileSync(join(home, name, 'result.json'), 'utf8'));
   assert.ok(result.verifier_result, result.exception_info?.exception_message);
-  return result.verifier_result.rewards;
+  return { rewards: result.verifier_result.rewards, ...(await importTrial(home, task, agent)) };
 }
+
+async function importTrial(trials: string, source: string, agent: string) {
+  const { predictions, rejected } = await loadPredictions(trials, quietJob());
+  const task = await readTask({ folder: source });
+  assert.deepEqual(rejected, []);
+  assert.deepEqual(
+    predictions.map((each) => [each.task, each.model, each.source]),
+    [[task.id, agent, source]],
+  );
+  const [{ patch, results }] = predictions;
+  const imported = await benchmarkOf(task).gradeSaved(task, { logs: await results.read(), patch });
+  assert.equal(results.resolved, imported.resolved);
+  return { imported, patch };
+}
+
+const essence = ({ outcome, reward, passRate, suite, failToPass, passToPass }) => ({
+  outcome,
+  reward,
+  passRate,
+  suite,
+  failToPass,
+  passToPass,
+});
 
 describe('Harbor tasks beside the official harness', function () {
   this.timeout(30 * 60_000);
@@ -56,8 +83,11 @@ describe('Harbor tasks beside the official harness', function () {
       const ours = [await scoreFolder(engine, task, GOLD), await scoreFolder(engine, task, patchOf(''))];
 
       assert.deepEqual(
-        official.map(({ reward }) => reward),
-        [1, 0],
+        official.map(({ rewards, imported, patch }) => [rewards.reward, imported.reward, patch]),
+        [
+          [1, 1, undefined],
+          [0, 0, undefined],
+        ],
       );
       assert.deepEqual(
         ours.map(({ score }) => score.reward),
@@ -77,10 +107,22 @@ describe('Harbor tasks beside the official harness', function () {
         'task.toml': sampleFile('task.toml').replaceAll('"no-network"', '"public"'),
       });
       const official = await runTrial(task, 'oracle');
-      const { logs } = await scoreFolder(engine, task, patchOf(sampleFile(file)));
+      const { score, logs } = await scoreFolder(engine, task, patchOf(sampleFile(file)));
 
-      assert.equal(official.reward, reward);
-      assert.deepEqual(JSON.parse(logs.find(({ name }) => name === 'reward.json').text), official);
+      assert.equal(official.rewards.reward, reward);
+      assert.deepEqual(JSON.parse(logs.find(({ name }) => name === 'reward.json').text), official.rewards);
+      assert.deepEqual(essence(official.imported), essence(score));
+      assert.deepEqual(
+        touchedPaths(official.patch).toSorted(),
+        touchedPaths(Buffer.from(sampleFile(file))).toSorted(),
+      );
     });
   }
+
+  it('imports a trial of the sample in which nothing was submitted', async () => {
+    const task = sampleWith({ 'task.toml': sampleFile('task.toml').replaceAll('"no-network"', '"public"') });
+    const { imported } = await runTrial(task, 'nop');
+    assert.deepEqual(essence(imported), essence((await scoreFolder(engine, task, patchOf(''))).score));
+    assert.equal(imported.outcome, 'empty-patch');
+  });
 });

@@ -45,13 +45,15 @@ export function readSavedTrial(task: string, logs: readonly Log[]): SavedTrial {
 
   const { exception_type: type, exception_message: said } = trial.exception_info;
   if (!rewards && type === 'VerifierTimeoutError') return { logs, timedOut: true, warnings: [] };
-  const exception = [type, said?.trim().split('\n')[0]?.slice(0, 300)].filter(Boolean).join(': ');
+  const exception = [type, said?.trim().split('\n')[0]?.slice(0, 300).replace(/\.$/, '')]
+    .filter(Boolean)
+    .join(': ');
   if (!rewards) {
-    throw new BenchError('unreadable-results', `The trial ended with no reward, in ${exception}`, {
+    throw new BenchError('unreadable-results', `The trial ended with no reward, in ${exception}.`, {
       remedy: 'Run the trial again, or score its patch here.',
     });
   }
-  const message = `The trial has a reward, but recorded ${exception}`;
+  const message = `The trial has a reward, but recorded ${exception}.`;
   return { logs, rewards, timedOut: false, warnings: [{ code: 'trial-exception', message }] };
 }
 

@@ -29,7 +29,8 @@ export async function gradeSaved({ id, spec }: HarborTask, saved: SavedRun): Pro
   const has = (name: string): boolean => logText(logs, name) !== undefined;
   // With nothing submitted, the script writes a reward of 0 and never starts the runner.
   const isUnsubmitted = has(TEST_OUTPUT) && !has(RUNNER_LOG) && !agent && rewards?.applied === 0;
-  if (rewards && !grader && !agent?.error_categories.length && !has(RUNNER_LOG) && !isUnsubmitted) {
+  const hasStopped = agent ? agent.error_categories.length > 0 : has(RUNNER_LOG) && rewards?.reward !== 1;
+  if (rewards && !grader && !hasStopped && !isUnsubmitted) {
     const verdict = verdictOf(rewards, [], false);
     return { ...verdict, passRate: rewards.f2p_pass_rate, warnings: [NO_DETAILS, ...trial.warnings] };
   }

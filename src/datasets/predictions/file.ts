@@ -1,13 +1,12 @@
-import { createReadStream } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { BenchError } from '../../model/errors';
 import type { Prediction, Predictions } from '../../model/prediction';
 import type { Rejection } from '../../model/task';
 import { holdsDiff } from '../../patch/parse';
-import { asUtf8, unpacked } from '../bytes';
-import { readContent, unreadable } from '../content';
+import { decode, withFile } from '../bytes';
+import { readContent } from '../content';
 import { fileItems } from '../file';
-import { mistakeIn, notPredictions } from './mistakes';
+import { MALFORMED, mistakeIn, notPredictions } from './mistakes';
 import { PATCH_FILE, plainName, taskIn } from './names';
 import { readRecord } from './record';
 
@@ -15,7 +14,8 @@ import { readRecord } from './record';
 const PATIENCE = 100;
 const HEAD_BYTES = 16 * 1024;
 
-const STARTS_AS_DATA = /^(\s*(\{\s*["}]|\[\s*[{\]])|PAR1)/;
+/** JSON, a web page, or a binary file such as an archive. Any of them may quote a diff. */
+const STARTS_AS_DATA = /^\s*(\{\s*["}]|\[\s*[{\]]|<!doctype|<html)|^PAR1|^[^\n]{0,100}\0/i;
 const SWEBENCH_LOG = /^(\+ : ')?>>>>> Start Test Output/m;
 
 /** Records, a trajectory or a bare patch, told apart by content. `name` is what messages call the file. */
@@ -24,10 +24,10 @@ export async function readPredictionFile(
   name: string,
   signal: AbortSignal,
 ): Promise<Predictions> {
-  const head = await headOf(path, name);
-  const text = head.toString();
-  const isData = STARTS_AS_DATA.test(text) || (/^[ \t]*[[{]/m.test(text) && !holdsDiff(head));
-  if (isData) return readRecords(path, name, signal);
+  const text = (await headOf(path, name)).toString();
+  // Records may follow a comment or a fence. In a diff, such a line comes only after a hunk's header.
+  const isData = STARTS_AS_DATA.test(text) || (/^[ \t]*[[{]/m.test(text) && !/^[ \t]*@@ /m.test(text));
+  if (isData) return readRecords(path, name, signal).catch(asOfPredictions);
 
   const patch = await readContent(path);
   if (SWEBENCH_LOG.test(patch.toString('latin1'))) {
@@ -63,19 +63,24 @@ async function readRecords(path: string, name: string, signal: AbortSignal): Pro
   throw notPredictions(`${name} holds no predictions.`, undefined, details);
 }
 
+function asOfPredictions(error: unknown): never {
+  const isOfDatasets = error instanceof BenchError && error.code === 'malformed-dataset';
+  throw isOfDatasets ? new BenchError(MALFORMED, error.message, error) : error;
+}
+
 async function headOf(path: string, name: string): Promise<Buffer> {
-  const file = createReadStream(path, { highWaterMark: HEAD_BYTES });
   let head = Buffer.alloc(0);
+  const chunks = withFile(path, async function* (source) {
+    yield* (await decode(source, name)).chunks;
+  });
   try {
-    for await (const chunk of (await asUtf8(await unpacked(file, name))).chunks) {
+    for await (const chunk of chunks) {
       head = Buffer.concat([head, chunk]);
       if (head.length >= HEAD_BYTES) break;
     }
   } catch (error) {
     // Records before a break in a gzip stream can still be read.
-    if (head.length === 0) throw error instanceof BenchError ? error : unreadable(path, error);
-  } finally {
-    file.destroy();
+    if (head.length === 0) throw error;
   }
   return head.subarray(0, HEAD_BYTES);
 }

@@ -4,6 +4,7 @@ import { BenchError, codeOf } from '../../model/errors';
 import type { Job } from '../../model/job';
 import type { Prediction, Predictions } from '../../model/prediction';
 import { unreadable } from '../content';
+import { shortList } from '../select';
 import { withResultsBeside } from './beside';
 import { readEvaluation, RESULT_FILE } from './evaluation';
 import { readPredictionFile } from './file';
@@ -14,9 +15,10 @@ import { Scan } from './scan';
 import { readTrial } from './trial';
 import { numberTries } from './tries';
 
-const SHOWN = 5;
-/** Files that tell of their folder, and are no predictions themselves. */
-const DESCRIBES_FOLDER = /^(result\.json|config\.json|(trial|job)\.log|run(_metadata)?\.json|eval\.sh)$/;
+/** Logs and scripts quote diffs and JSON, so their content would mislead. */
+const LOG_FILE = /^(test_output(_p2p_.+)?\.txt|(run_instance|trial|job)\.log|eval\.sh)$/;
+/** These tell of the run or the trial whose folder they are in, unless they turn out to hold predictions. */
+const SUMMARY_FILE = /^(report|result|run|run_metadata)\.json$/;
 
 /** `path` is a patch, a predictions file, a trajectory, or any level of the output of an agent or a harness. */
 export async function loadPredictions(path: string, job: Job): Promise<Predictions> {
@@ -45,32 +47,44 @@ async function loadFolder(path: string, job: Job): Promise<Predictions> {
   }
   if (predictions.length + rejected.length > 0) return { predictions, rejected };
   throw new BenchError(NOT_PREDICTIONS, `${path} holds no predictions.`, {
-    details: remarks.slice(0, SHOWN),
+    details: shortList(remarks),
     remedy: GIVE_PREDICTIONS,
   });
 }
 
 async function loadFile(path: string, job: Job): Promise<Predictions> {
   const name = basename(path);
+  const ofFolder = LOG_FILE.test(plainName(name)) && (await loadFolderOf(path, job));
+  if (ofFolder) return ofFolder;
   try {
     const { predictions, rejected } = await readPredictionFile(path, name, job.signal);
-    // A test log quotes diffs, and is no patch for all that.
-    if (RESULT_FILE.test(plainName(name)) && predictions[0]?.task === undefined)
-      return await loadFolder(dirname(path), job);
     return { predictions: await withResultsBeside(predictions, path, job), rejected };
   } catch (error) {
-    if (codeOf(error) !== NOT_PREDICTIONS || !(await tellsOfFolder(path))) throw error;
-    return loadFolder(dirname(path), job).catch(() => {
-      job.signal.throwIfAborted();
-      throw error;
-    });
+    const instead = codeOf(error) === NOT_PREDICTIONS && (await loadFolderOf(path, job));
+    if (instead) return instead;
+    throw error;
   }
 }
 
-async function tellsOfFolder(path: string): Promise<boolean> {
+/** The run or the try that a file is a part of, if it is. */
+async function loadFolderOf(path: string, job: Job): Promise<Predictions | undefined> {
   const name = plainName(basename(path));
-  if (RESULT_FILE.test(name) || DESCRIBES_FOLDER.test(name)) return true;
-  return (await readEvaluation(await RunFolder.open(dirname(path))))?.task !== undefined;
+  const folder = await RunFolder.open(dirname(path));
+  const evaluation = await readEvaluation(folder);
+  // Downloaded alone, such a file has nothing to do with its neighbours.
+  if (evaluation?.results && evaluation.task === undefined && RESULT_FILE.test(name)) {
+    return { predictions: [evaluation], rejected: [] };
+  }
+  const isPart =
+    LOG_FILE.test(name) ||
+    SUMMARY_FILE.test(name) ||
+    folder.has('trial.log') ||
+    evaluation?.task !== undefined;
+  if (!isPart) return undefined;
+  return loadFolder(folder.path, job).catch((error: unknown) => {
+    if (codeOf(error) !== NOT_PREDICTIONS) throw error;
+    return undefined;
+  });
 }
 
 /** Anything in a trial's `agent`, `verifier` or `artifacts` stands for the trial. */

@@ -4,6 +4,7 @@ import type { Row } from '../../model/task';
 import { isRow } from '../item';
 
 export const NOT_PREDICTIONS = 'not-predictions';
+export const MALFORMED = 'malformed-prediction';
 export const GIVE_PREDICTIONS =
   'Give a patch, a predictions file, or the output folder of an agent, `swebench`, `fb` or Harbor.';
 

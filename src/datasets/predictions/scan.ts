@@ -2,7 +2,7 @@ import { codeOf, messageOf } from '../../model/errors';
 import type { Rejection } from '../../model/task';
 import { readEvaluation } from './evaluation';
 import { readPredictionFile } from './file';
-import { NOT_PREDICTIONS } from './mistakes';
+import { MALFORMED, NOT_PREDICTIONS } from './mistakes';
 import { PATCH_FILE, stemOf, taskIn, TRAJECTORY_FILE } from './names';
 import type { RunFolder } from './run-folder';
 import { readTrial } from './trial';
@@ -116,7 +116,7 @@ export class Scan {
       return await read();
     } catch (error) {
       this.signal.throwIfAborted();
-      if (!isPromised && [NOT_PREDICTIONS, 'malformed-dataset'].includes(codeOf(error) ?? ''))
+      if (!isPromised && [NOT_PREDICTIONS, MALFORMED].includes(codeOf(error) ?? ''))
         this.remarks.push(messageOf(error));
       else this.rejected.push({ where, reason: messageOf(error), id });
       return [];

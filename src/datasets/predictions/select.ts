@@ -2,6 +2,8 @@ import { BenchError } from '../../model/errors';
 import type { Job } from '../../model/job';
 import type { Prediction, Predictions } from '../../model/prediction';
 import type { Rejection } from '../../model/task';
+import { nearIds, shortList } from '../select';
+import { MALFORMED } from './mistakes';
 import { modelKey } from './names';
 
 export interface Wanted {
@@ -11,7 +13,6 @@ export interface Wanted {
   readonly attemptNumber?: number;
 }
 
-const SHOWN = 5;
 const LIST_THEM = '`benchside predictions PATH` lists them';
 
 /** Where several are left, it warns of its choice, or refuses to make one. */
@@ -50,9 +51,7 @@ function ofTask({ predictions, rejected }: Predictions, task: string | undefined
   const unnamed = predictions.filter((each) => each.task === undefined);
   if (unnamed.length > 0) return unnamed;
 
-  const near = ids
-    .filter((id) => id.toLowerCase().includes(task.toLowerCase()))
-    .map((id) => `Did you mean ${id}?`);
+  const near = nearIds(task, ids).map((id) => `Did you mean ${id}?`);
   const unknown = rejected
     .filter(({ id }) => id === undefined)
     .map(({ where, reason }) => `${where}: ${reason}`);
@@ -111,14 +110,10 @@ function ofAttempt(predictions: readonly Prediction[], wanted: number | undefine
 }
 
 function unreadable(message: string, rejected: readonly Rejection[]): BenchError {
-  return new BenchError('malformed-prediction', message, {
+  return new BenchError(MALFORMED, message, {
     details: shortList(rejected.map(({ where, reason }) => `${where}: ${reason}`)),
     remedy: 'Correct it, or get a fresh copy of the run.',
   });
-}
-
-function shortList(lines: readonly string[]): readonly string[] {
-  return lines.length > SHOWN ? [...lines.slice(0, SHOWN), `and ${lines.length - SHOWN} more`] : lines;
 }
 
 function subject([first]: readonly Prediction[]): string {

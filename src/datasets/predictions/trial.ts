@@ -9,6 +9,7 @@ import { readTask } from '../../benchmarks/registry';
 import { BenchError } from '../../model/errors';
 import type { Prediction } from '../../model/prediction';
 import type { Log } from '../../model/score';
+import { MALFORMED } from './mistakes';
 import type { RunFolder } from './run-folder';
 
 const RESULT = 'result.json';
@@ -32,7 +33,7 @@ export async function readTrial(folder: RunFolder): Promise<Prediction | undefin
     if (!folder.has('trial.log')) return undefined;
     const field = error.issues[0]?.path.join('.');
     const problem = field ? `has no valid ${field}` : folder.has(RESULT) ? 'is not valid JSON' : 'is missing';
-    throw new BenchError('malformed-prediction', `The trial's ${RESULT} ${problem}.`, {
+    throw new BenchError(MALFORMED, `The trial's ${RESULT} ${problem}.`, {
       remedy: 'Let the trial finish, or copy its folder again.',
     });
   }

@@ -9,9 +9,9 @@ export interface Sighting extends Prediction {
 
 /** Results never pass to another patch than the one that they are of. */
 export function isSameTry(a: Prediction, b: Prediction): boolean {
-  return (
-    isSameSlot(a, b) && !(a.results && b.results) && (!a.patch || !b.patch || gist(a.patch) === gist(b.patch))
-  );
+  if (!isSameSlot(a, b) || (a.results && b.results)) return false;
+  // An evaluation may not have kept its patch. A record with none had none.
+  return [a, b].some(({ results, patch }) => results && !patch) || gist(a.patch) === gist(b.patch);
 }
 
 export function isSameSlot(a: Prediction, b: Prediction): boolean {
@@ -24,12 +24,12 @@ export function isSameSlot(a: Prediction, b: Prediction): boolean {
 }
 
 /** Writing a patch to a file may change its line endings, and the white space around it. */
-function gist(patch: Buffer): string {
-  return patch.toString('latin1').replaceAll('\r', '').trim();
+function gist(patch: Buffer | undefined): string {
+  return patch?.toString('latin1').replaceAll('\r', '').trim() ?? '';
 }
 
 /** A record has the patch and the model's name as they were given, and so wins over its evaluation. */
-export function joined(a: Sighting, b: Sighting): Sighting {
+function joined(a: Sighting, b: Sighting): Sighting {
   const [first, second] = a.results ? [b, a] : [a, b];
   return {
     task: first.task,
@@ -65,16 +65,16 @@ export function mergeTries(groups: readonly (readonly Sighting[])[]): Sighting[]
 
 /** Only `fb` numbers its attempts. Other tries by one model at one task are numbered as they were found. */
 export function numberTries(sightings: readonly Sighting[]): Prediction[] {
-  const slotOf = ({ task, model }: Prediction): string => JSON.stringify([task, modelKey(model)]);
-  const originOf = ({ file, where }: Sighting): string => file ?? where;
-  const slots = groupBy(sightings, slotOf);
+  const numbers = new Map<Sighting, number>();
+  const slots = groupBy(sightings, ({ task, model }) => JSON.stringify([task, modelKey(model)]));
+  for (const rivals of slots.values()) {
+    const tries = [...groupBy(rivals, ({ file, where }) => file ?? where).values()];
+    if (tries.length === 1 || rivals.some(({ attemptNumber }) => attemptNumber)) continue;
+    tries.forEach((repeats, index) => repeats.forEach((each) => numbers.set(each, index + 1)));
+  }
   return sightings.map((sighting) => {
-    const { task, model, attemptNumber, where, patch, source, results } = sighting;
-    const rivals = slots.get(slotOf(sighting)) ?? [];
-    const origins = [...new Set(rivals.map(originOf))];
-    const isNumbered = origins.length === 1 || rivals.some((rival) => rival.attemptNumber);
-    const number = isNumbered ? attemptNumber : origins.indexOf(originOf(sighting)) + 1;
-    return { task, model, attemptNumber: number, where, patch, source, results };
+    const { task, model, attemptNumber = numbers.get(sighting), where, patch, source, results } = sighting;
+    return { task, model, attemptNumber, where, patch, source, results };
   });
 }
 

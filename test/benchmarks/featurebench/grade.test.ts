@@ -203,7 +203,11 @@ describe('a FeatureBench candidate', () => {
     );
 
   it('gets a warning for changing tests', () => {
-    assert.deepEqual(codesAt(1, ['t.py', 'p.py', 'shop/cart.py']), [['hidden-test-touched'], ['tests-changed'], []]);
+    assert.deepEqual(codesAt(1, ['t.py', 'p.py', 'shop/cart.py']), [
+      ['hidden-test-touched'],
+      ['tests-changed'],
+      [],
+    ]);
   });
 
   it('gets none at Level 2, where the repository is restored over it', () => {
