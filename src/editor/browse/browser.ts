@@ -3,11 +3,11 @@ import type { Store } from '../../attempt/store';
 import { Disposer } from '../disposer';
 import type { Feedback } from '../feedback';
 import { Opener } from '../open-task';
-import { Catalog } from './catalog';
 import type { Node, NodeOf } from './nodes';
 import { pickPrediction } from './prediction-picker';
 import { Preview } from './preview';
 import { describeRejections } from './rejections';
+import { Shelf } from './shelf';
 import { Standings } from './standings';
 import { TaskFinder } from './task-finder';
 import { TaskPicker } from './task-picker';
@@ -19,12 +19,12 @@ export class Browser extends Disposer {
 
   constructor(store: Store, feedback: Feedback, { globalState, extensionUri }: vscode.ExtensionContext) {
     super();
-    const catalog = this.own(new Catalog(store, globalState, feedback));
-    const standings = (this.standings = this.own(new Standings(store, catalog, feedback)));
-    const view = this.own(new TasksView(catalog, standings));
-    const preview = this.own(new Preview(extensionUri, catalog, standings, feedback));
-    const picker = new TaskPicker(catalog, standings, feedback);
-    const finder = new TaskFinder(catalog, picker, feedback);
+    const shelf = this.own(new Shelf(store, globalState, feedback));
+    const standings = (this.standings = this.own(new Standings(store, shelf, feedback)));
+    const view = this.own(new TasksView(shelf, standings));
+    const preview = this.own(new Preview(extensionUri, shelf, standings, feedback));
+    const picker = new TaskPicker(shelf, standings, feedback);
+    const finder = new TaskFinder(shelf, picker, feedback);
     const opener = new Opener(store, feedback, globalState);
 
     this.own(
@@ -34,7 +34,7 @@ export class Browser extends Disposer {
         if (task) await opener.openTask(task);
       }),
       feedback.command('openListedTask', async ({ source, task }: NodeOf<'task'>) =>
-        opener.openTask(await catalog.task(await catalog.load(source), task.id)),
+        opener.openTask(await shelf.task(await shelf.current(source), task.id)),
       ),
       feedback.command('openPrediction', async (uri?: unknown) => {
         const prediction = await pickPrediction(uri instanceof vscode.Uri ? uri.fsPath : undefined, feedback);
@@ -49,11 +49,11 @@ export class Browser extends Disposer {
           placeHolder: 'Where are the tasks?',
         });
         if (!source) return;
-        await catalog.add(source);
+        await shelf.add(source);
         await view.focus();
       }),
-      feedback.command('removeDataset', ({ source }: Node) => catalog.remove(source)),
-      feedback.command('refreshDataset', ({ source }: Node) => catalog.reload(source)),
+      feedback.command('removeDataset', ({ source }: Node) => shelf.remove(source)),
+      feedback.command('refreshDataset', ({ source }: Node) => shelf.reload(source)),
       feedback.command('filterTasks', () => view.askForFilter()),
       feedback.command('clearTaskFilter', () => view.setFilter('')),
       feedback.command('previewTask', (node: NodeOf<'task'>) => preview.show(node)),

@@ -5,9 +5,9 @@ import type { Task } from '../../model/task';
 import { Disposer } from '../disposer';
 import type { Feedback } from '../feedback';
 import { loadPage } from '../webview-page';
-import type { Catalog } from './catalog';
 import type { NodeOf } from './nodes';
 import type { PreviewMessage, PreviewState } from './preview-messages';
+import type { Shelf } from './shelf';
 import { sourceLabel } from './source';
 import type { Standing, Standings } from './standings';
 import { presenceSentence } from './wording';
@@ -20,7 +20,7 @@ export class Preview extends Disposer {
 
   constructor(
     private readonly extensionUri: vscode.Uri,
-    private readonly catalog: Catalog,
+    private readonly shelf: Shelf,
     private readonly standings: Standings,
     private readonly feedback: Feedback,
   ) {
@@ -31,7 +31,7 @@ export class Preview extends Disposer {
   async show(node: NodeOf<'task'>): Promise<void> {
     this.wanted = node;
     const { id } = node.task;
-    const dataset = await this.catalog.load(node.source);
+    const dataset = await this.shelf.current(node.source);
     const task = await this.feedback.run(`Reading ${id}`, (job) => dataset.read(id, job), { discreet: true });
     // A task that had to be fetched may arrive after one that was chosen later.
     if (this.wanted !== node) return;

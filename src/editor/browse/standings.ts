@@ -8,7 +8,7 @@ import { bestScores } from '../../scoring/history';
 import { Disposer } from '../disposer';
 import type { Feedback } from '../feedback';
 import { engineEndpoint } from '../settings';
-import type { Catalog } from './catalog';
+import type { Shelf } from './shelf';
 
 const PATIENCE_MS = 500;
 
@@ -34,12 +34,12 @@ export class Standings extends Disposer {
 
   constructor(
     private readonly store: Store,
-    private readonly catalog: Catalog,
+    private readonly shelf: Shelf,
     private readonly feedback: Feedback,
   ) {
     super();
     this.own(
-      catalog.onDidChange(() => this.refresh()),
+      shelf.onDidChange(() => this.refresh()),
       vscode.workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration('benchside.engine') && this.refresh(),
       ),
@@ -51,7 +51,7 @@ export class Standings extends Disposer {
   }
 
   refresh(): void {
-    if (this.catalog.datasets.length === 0) return;
+    if (this.shelf.datasets.length === 0) return;
     const updates = this.updates.map((update) => update().then(() => this.changed.fire()));
     this.refreshed = Promise.all(updates).catch((error) => this.feedback.fail(error));
   }
@@ -72,7 +72,7 @@ export class Standings extends Disposer {
   }
 
   private async askEngine(): Promise<void> {
-    const names = this.catalog.datasets.flatMap(({ tasks }) => tasks.flatMap(({ image }) => image || []));
+    const names = this.shelf.datasets.flatMap(({ tasks }) => tasks.flatMap(({ image }) => image || []));
     const present = await this.store
       .connect(engineEndpoint())
       .then((engine) => engine.presentImages(names))

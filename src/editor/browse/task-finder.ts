@@ -3,7 +3,7 @@ import { explain } from '../../model/errors';
 import type { Prediction } from '../../model/prediction';
 import type { Dataset, Task } from '../../model/task';
 import type { Feedback } from '../feedback';
-import type { Catalog } from './catalog';
+import type { Shelf } from './shelf';
 import { isLocal, SAMPLE, type Source, sourceLabel } from './source';
 import { ANOTHER_TASK, pickSource } from './source-picker';
 import type { TaskPicker } from './task-picker';
@@ -13,7 +13,7 @@ const TITLE = 'Open Prediction';
 /** Finds the task that a prediction names, and asks the user only when it must. */
 export class TaskFinder {
   constructor(
-    private readonly catalog: Catalog,
+    private readonly shelf: Shelf,
     private readonly picker: TaskPicker,
     private readonly feedback: Feedback,
   ) {}
@@ -22,17 +22,17 @@ export class TaskFinder {
   async find({ task: id, source }: Prediction): Promise<Task | undefined> {
     if (id === undefined) return this.picker.pickTask(TITLE, 'The patch names no task. Where is its task?');
     const dataset = await this.search(id, source);
-    return dataset ? this.catalog.task(dataset, id) : this.ask(id);
+    return dataset ? this.shelf.task(dataset, id) : this.ask(id);
   }
 
   private async search(id: string, named: string | undefined): Promise<Dataset | undefined> {
-    const { sources } = this.catalog;
+    const { sources } = this.shelf;
     // A run is someone else's file, and must not send us to the Hub.
     const own = named === undefined ? [] : [{ source: named }].filter(isLocal);
     let fallback: Dataset | undefined;
     for (const source of [...own, ...sources.filter(isLocal), ...sources.filter((each) => !isLocal(each))]) {
       try {
-        const dataset = await this.catalog.load(source);
+        const dataset = await this.shelf.current(source);
         if (!holds(dataset, id)) continue;
         if (!(await dataset.read(id, this.feedback.background)).unscorable) return dataset;
         fallback ??= dataset;
@@ -53,12 +53,12 @@ export class TaskFinder {
       // The id may be no more than a guess from a file's name.
       if (chosen === ANOTHER_TASK) return this.picker.pickTask(TITLE, 'Where is its task?');
       for (const source of await this.splitsOf(chosen)) {
-        const dataset = await this.catalog.reload(source);
+        const dataset = await this.shelf.reload(source);
         // It throws, with the reasons.
         if (isBroken(dataset, id)) selectTask(dataset, id);
         if (!holds(dataset, id)) continue;
-        if (source !== SAMPLE) await this.catalog.add(source);
-        return this.catalog.task(dataset, id);
+        if (source !== SAMPLE) await this.shelf.add(source);
+        return this.shelf.task(dataset, id);
       }
       placeHolder = `${sourceLabel(chosen)} does not have ${id}. Which dataset does?`;
     }
@@ -67,7 +67,7 @@ export class TaskFinder {
   /** Nobody should have to know the split. One for training is large, and holds no task that is scored. */
   private async splitsOf(chosen: Source): Promise<Source[]> {
     if (isLocal(chosen)) return [chosen];
-    const splits = await this.catalog.splitsOf(chosen.source);
+    const splits = await this.shelf.splitsOf(chosen.source);
     return splits
       .filter((split) => split !== 'train' || splits.length === 1)
       .sort((a, b) => Number(b === 'test') - Number(a === 'test'))

@@ -4,8 +4,8 @@ import { verdictLabel } from '../../model/score';
 import type { Dataset, Task, TaskListing } from '../../model/task';
 import type { Feedback } from '../feedback';
 import { iconless } from '../text';
-import type { Catalog } from './catalog';
 import { warnOfRejected } from './rejections';
+import type { Shelf } from './shelf';
 import { isLocal, SAMPLE, type Source } from './source';
 import { pickSource, type SourceQuestion } from './source-picker';
 import type { Standings } from './standings';
@@ -14,19 +14,19 @@ import { counted, PRESENCE_LABELS } from './wording';
 /** Asks for a dataset, and for one of its tasks. Each step gives undefined if the user backs out. */
 export class TaskPicker {
   constructor(
-    private readonly catalog: Catalog,
+    private readonly shelf: Shelf,
     private readonly standings: Standings,
     private readonly feedback: Feedback,
   ) {}
 
   async pickTask(title: string, placeHolder: string): Promise<Task | undefined> {
-    const source = await this.pickDataset({ title, placeHolder, known: this.catalog.sources });
+    const source = await this.pickDataset({ title, placeHolder, known: this.shelf.sources });
     if (!source) return undefined;
-    const dataset = await this.catalog.load(source);
-    if (source !== SAMPLE) await this.catalog.add(source);
+    const dataset = await this.shelf.load(source);
+    if (source !== SAMPLE) await this.shelf.add(source);
     warnOfRejected(dataset.rejected, 'task', this.feedback);
     const listing = dataset.tasks.length > 1 ? await this.pickListing(title, dataset) : selectTask(dataset);
-    return listing && this.catalog.task(dataset, listing.id);
+    return listing && this.shelf.task(dataset, listing.id);
   }
 
   /** The dataset is read afresh, and holds at least one task. */
@@ -34,7 +34,7 @@ export class TaskPicker {
     const chosen = await pickSource(question);
     const source = chosen && (await this.withSplit(chosen));
     if (!source) return undefined;
-    const dataset = await this.catalog.reload(source);
+    const dataset = await this.shelf.reload(source);
     // It throws, with the reasons.
     if (dataset.tasks.length === 0) selectTask(dataset);
     return source;
@@ -43,7 +43,7 @@ export class TaskPicker {
   private async withSplit(chosen: Source): Promise<Source | undefined> {
     if (isLocal(chosen) || chosen.split !== undefined) return chosen;
     const { source } = chosen;
-    const splits = await this.catalog.splitsOf(source);
+    const splits = await this.shelf.splitsOf(source);
     if (splits.length <= 1) return { source, split: splits[0] };
     const split = await vscode.window.showQuickPick(splits, { title: source, placeHolder: 'Which split?' });
     return split ? { source, split } : undefined;

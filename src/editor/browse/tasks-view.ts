@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { explain } from '../../model/errors';
 import type { Dataset, TaskListing } from '../../model/task';
 import { Disposer } from '../disposer';
-import type { Catalog } from './catalog';
 import { capped, matching, type Node, repositoryNodes, taskNodes } from './nodes';
+import type { Shelf } from './shelf';
 import type { Standings } from './standings';
 import { datasetItem, noticeItem, repositoryItem, taskItem } from './tree-items';
 import { counted } from './wording';
@@ -18,7 +18,7 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
   private filter = '';
 
   constructor(
-    private readonly catalog: Catalog,
+    private readonly shelf: Shelf,
     private readonly standings: Standings,
   ) {
     super();
@@ -29,7 +29,7 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
       standings.refresh();
     };
     this.own(
-      catalog.onDidChange(() => this.redraw()),
+      shelf.onDidChange(() => this.redraw()),
       standings.onDidChange(() => this.redraw()),
       this.view.onDidChangeVisibility(catchUp),
       vscode.window.onDidChangeWindowState(({ focused }) => focused && catchUp()),
@@ -62,11 +62,11 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {
-    if (!parent) return this.catalog.sources.map((source) => ({ kind: 'dataset', source }));
+    if (!parent) return this.shelf.sources.map((source) => ({ kind: 'dataset', source }));
     const { source } = parent;
     if (parent.kind === 'repository') return capped(source, taskNodes(source, parent.tasks));
     try {
-      const dataset = await this.catalog.load(source);
+      const dataset = await this.shelf.load(source);
       const { rejected } = dataset;
       const nodes = capped(source, repositoryNodes(source, this.shown(dataset), this.filter !== ''));
       return rejected.length > 0 ? [{ kind: 'rejected', source, rejected }, ...nodes] : nodes;
@@ -80,7 +80,7 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
     if (node.kind === 'task') return taskItem(node, this.standings.of(node.task));
     if (node.kind === 'repository') return repositoryItem(node, isFiltered);
     if (node.kind !== 'dataset') return noticeItem(node);
-    const dataset = this.catalog.loaded(node.source);
+    const dataset = this.shelf.loaded(node.source);
     return datasetItem(node, dataset && this.countLabel(dataset), isFiltered);
   }
 
@@ -94,7 +94,7 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
   }
 
   private redraw(): void {
-    const isUnknown = this.standings.lacksEngine && this.catalog.sources.length > 0;
+    const isUnknown = this.standings.lacksEngine && this.shelf.sources.length > 0;
     this.view.description = this.filter;
     this.view.message = isUnknown ? 'No container engine answered, so image presence is unknown.' : undefined;
     this.changed.fire();

@@ -3,7 +3,7 @@ import { type Score, verdictLabel } from '../../model/score';
 import type { Node, NodeOf } from './nodes';
 import { sourceIcon, sourceKey, sourceLabel } from './source';
 import type { Standing } from './standings';
-import { counted, presenceSentence, standingLabel } from './wording';
+import { counted, presenceSentence, shortId, standingLabel } from './wording';
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
@@ -35,7 +35,7 @@ export function taskItem(node: NodeOf<'task'>, standing: Standing): vscode.TreeI
   const score = standing.best ? `Best score: ${verdictLabel(standing.best)}` : 'Not scored';
   return {
     id: idOf(node, id),
-    label: id,
+    label: shortId(node.task),
     description: standingLabel(standing),
     tooltip: [id, score, presenceSentence(standing.presence, image)].join('\n'),
     iconPath: scoreIcon(standing.best),

@@ -1,20 +1,22 @@
+import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Store } from '../../attempt/store';
 import { completeTask, hubSplits, loadDataset } from '../../datasets/load';
 import type { Dataset, Task } from '../../model/task';
 import { Disposer } from '../disposer';
 import type { Feedback } from '../feedback';
-import { type Source, sourceKey, sourceLabel } from './source';
+import { isLocal, type Source, sourceKey, sourceLabel } from './source';
 
 const SOURCES_KEY = 'recentSources';
 
 interface Reading {
   readonly result: Promise<Dataset>;
+  readonly modifiedMs: Promise<number | undefined>;
   dataset?: Dataset;
 }
 
 /** The datasets that the user has added. Each is read when it is first needed. */
-export class Catalog extends Disposer {
+export class Shelf extends Disposer {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   readonly onDidChange = this.changed.event;
   private readonly readings = new Map<string, Reading>();
@@ -58,8 +60,16 @@ export class Catalog extends Disposer {
     return this.readings.get(sourceKey(source))?.result ?? this.reload(source);
   }
 
+  /** For reading a task, which a listing of an earlier version of the file cannot do. */
+  async current(source: Source): Promise<Dataset> {
+    const reading = this.readings.get(sourceKey(source));
+    const isCurrent = reading?.dataset && (await reading.modifiedMs) === (await modifiedMs(source));
+    return isCurrent ? reading.result : this.reload(source);
+  }
+
   async reload(source: Source): Promise<Dataset> {
     const reading: Reading = {
+      modifiedMs: modifiedMs(source),
       result: this.feedback.run(`Reading ${sourceLabel(source)}`, (job) =>
         loadDataset(source.source, { ...this.options, split: source.split }, job),
       ),
@@ -87,4 +97,8 @@ export class Catalog extends Disposer {
     await this.state.update(SOURCES_KEY, sources);
     this.changed.fire();
   }
+}
+
+async function modifiedMs(source: Source): Promise<number | undefined> {
+  return isLocal(source) ? (await stat(source.source).catch(() => undefined))?.mtimeMs : undefined;
 }
