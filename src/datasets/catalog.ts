@@ -1,5 +1,6 @@
 import type { Job } from '../model/job';
 import { type Dataset, imageLabel, type Rejection, type Task, type TaskListing } from '../model/task';
+import { IdIndex } from './id-index';
 import { PackedList } from './packed-list';
 import { unknownTask } from './select';
 import { changedSince, type Entry, type Source } from './source';
@@ -19,7 +20,7 @@ export class Catalog {
   rejectedCount = 0;
 
   private readonly cards = new PackedList<Card>();
-  private readonly indexes = new Map<string, number>();
+  private readonly index = new IdIndex();
   private readonly rejections: Rejection[] = [];
 
   /** The reason why `wanted` was rejected is kept however many came before it. */
@@ -43,14 +44,11 @@ export class Catalog {
     if ('reason' in entry) return this.reject(entry);
     const { task, where, address } = entry;
     const { id, benchmark, repo } = task;
-    const index = this.indexes.get(id);
-    if (index === undefined) {
-      this.indexes.set(id, this.size);
-      const listing = { id, benchmark, repo, image: imageLabel(task.environment) };
-      return this.cards.push({ listing, where, address });
-    }
-    const first = this.keeps(id) ? await this.cards.at(index) : undefined;
-    this.reject({ where, reason: `The id ${id} is already used by ${first?.where}.`, id });
+    const first = await this.cardOf(id);
+    if (first) return this.reject({ where, reason: `The id ${id} is already used by ${first.where}.`, id });
+    this.index.add(id);
+    const listing = { id, benchmark, repo, image: imageLabel(task.environment) };
+    await this.cards.push({ listing, where, address });
   }
 
   /** A few hundred at a time, in the source's order. */
@@ -65,22 +63,25 @@ export class Catalog {
   }
 
   private async read(id: string, job: Job): Promise<Task> {
-    const index = this.indexes.get(id);
-    const card = index === undefined ? undefined : await this.cards.at(index);
-    if (!card) throw unknownTask(id, [...this.indexes.keys()]);
+    const card = await this.cardOf(id);
+    if (!card) throw unknownTask(id, []);
     const task = await this.source.read(card.address, job);
     if (task.id !== id) throw changedSince(this.name);
     return task;
   }
 
-  private keeps(id: string | undefined): boolean {
-    return this.rejections.length < MAX_REJECTIONS || (id !== undefined && id === this.wanted);
+  private async cardOf(id: string): Promise<Card | undefined> {
+    for (const position of this.index.candidates(id)) {
+      const card = await this.cards.at(position);
+      if (card?.listing.id === id) return card;
+    }
+    return undefined;
   }
 
   private reject({ where, reason, id }: Rejection): void {
     this.rejectedCount++;
-    if (!this.keeps(id)) return;
-    if (id === this.wanted) this.wanted = undefined;
+    if (id !== undefined && id === this.wanted) this.wanted = undefined;
+    else if (this.rejections.length >= MAX_REJECTIONS) return;
     // A plain slice would keep the whole of a reason that quotes a huge row.
     const short =
       reason.length > MAX_REASON_LENGTH ? structuredClone(`${reason.slice(0, MAX_REASON_LENGTH)}…`) : reason;

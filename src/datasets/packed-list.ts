@@ -9,6 +9,7 @@ const PAGE_SIZE = 500;
 export class PackedList<T> {
   private readonly packed: Buffer[] = [];
   private last: T[] = [];
+  private unpacked: { readonly from: Buffer; readonly page: Promise<T[]> } | undefined;
 
   get length(): number {
     return this.packed.length * PAGE_SIZE + this.last.length;
@@ -32,6 +33,13 @@ export class PackedList<T> {
 
   private async page(number: number): Promise<readonly T[]> {
     const packed = this.packed[number];
-    return packed ? (JSON.parse((await inflate(packed)).toString()) as T[]) : this.last;
+    if (!packed) return this.last;
+    if (this.unpacked?.from !== packed) {
+      this.unpacked = {
+        from: packed,
+        page: inflate(packed).then((json) => JSON.parse(json.toString()) as T[]),
+      };
+    }
+    return this.unpacked.page;
   }
 }

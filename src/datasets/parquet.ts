@@ -14,7 +14,7 @@ import type { Item, Span } from './item';
 
 const BATCH_BYTES = 16 * MEGABYTE;
 /** For what has to be held whole: a row group with no page index, or a gzipped file. */
-const MAX_HELD_BYTES = 512 * MEGABYTE;
+const MAX_HELD_BYTES = 1024 * MEGABYTE;
 
 export function isParquet(head: Buffer): boolean {
   return head.toString('latin1', 0, 4) === 'PAR1';

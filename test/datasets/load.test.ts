@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { crc32, gzipSync } from 'node:zlib';
 import { MEGABYTE } from '../../src/datasets/bytes';
 import { MAX_REJECTIONS } from '../../src/datasets/catalog';
 import { findTask, loadDataset } from '../../src/datasets/load';
@@ -116,7 +116,9 @@ describe('loadDataset of a file', () => {
     const cut = await loadFile(Buffer.concat([whole, gzipSync(jsonl(row('c'))).subarray(0, -30)]));
     assert.deepEqual(await rowsIn(cut), rows);
     assertProblems(cut, /line 3: .*not valid JSON/, /from line 3 on: .*cut short/);
-    const damaged = await loadFile(gzipSync(lines + ' '.repeat(MEGABYTE)).fill(0xff, 900));
+    const damaged = await loadFile(
+      Buffer.concat([gzipSync(lines + ' '.repeat(MEGABYTE)), Buffer.from('junk')]),
+    );
     assert.deepEqual(namesIn(damaged), ['a', 'b']);
     assertProblems(damaged, /from line 3 on: .*is damaged/);
   });
@@ -139,6 +141,12 @@ describe('loadDataset of a file', () => {
       assert.deepEqual((await dataset.read(idOf(`n${index}`), quietJob())).origin.row, many[index]);
     assertProblems(dataset, /line 1001: .*already used by data, line 4\./);
     await assert.rejects(dataset.read('other', quietJob()), { code: 'unknown-task' });
+  });
+
+  it('tells apart ids that have the same hash', async () => {
+    const twins = ['plumless', 'buckeroo'].map((name) => row(name));
+    assert.equal(new Set(twins.map(({ instance_id }) => crc32(instance_id))).size, 1);
+    assert.deepEqual(await rowsIn(await loadFile(jsonl(...twins))), twins);
   });
 
   it('notices that the file changed after it was listed', async () => {
