@@ -39,6 +39,15 @@ const engine = once(async () => {
   await ensureSampleBase();
 });
 
+async function engineAndData() {
+  if (!existsSync(process.env.BENCHSIDE_TEST_DATA ?? '')) {
+    throw new Error(
+      'The data and official stages read published tasks. Set BENCHSIDE_TEST_DATA to the folder of real benchmark data.',
+    );
+  }
+  await engine();
+}
+
 /** Some container tests crash an engine of their own, or run on Podman. */
 async function spareEngines() {
   if (!isDebianLike) return;
@@ -68,13 +77,8 @@ export const STAGES: Record<string, Stage> = {
     run: () => counted(runEditorSuite),
   },
   browser: mochaStage('browser', () => Promise.all([engine(), browserEditor()])),
-  data: mochaStage('data', async () => {
-    if (!existsSync(process.env.BENCHSIDE_TEST_DATA ?? '')) {
-      throw new Error('Set BENCHSIDE_TEST_DATA to the folder of real benchmark data.');
-    }
-    await engine();
-  }),
-  official: mochaStage('official', engine),
+  data: mochaStage('data', engineAndData),
+  official: mochaStage('official', engineAndData),
 };
 
 function mochaStage(name: string, prepare?: () => Promise<unknown>): Stage {

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { sweBench } from '../../src/benchmarks/swebench/benchmark';
 import { quietJob } from '../../src/model/job';
 import { verdictLabel } from '../../src/model/score';
+import { scoreTask } from '../../src/scoring/score';
 import { BASE_IMAGE, BUSYBOX_IMAGE } from '../rig/images';
 import { sh, testEngine } from '../support/sandbox';
-import { newFile } from '../tasks/harbor';
+import { newFile, patchOf } from '../tasks/harbor';
 import { ALWAYS_PASS, EXPECT_FAILURE, NEW_TESTS, replaced, SOURCE, sweTask, TESTS } from '../tasks/swebench';
 
 const RESOLVED = 'Resolved · F2P 2/2 · P2P 2/2';
@@ -35,6 +36,11 @@ describe('Scoring SWE-bench on an engine', () => {
     };
     const candidate = patch === undefined ? { kind: 'gold' } : { kind: 'patch', patch: Buffer.from(patch) };
     return sweBench.verify(sweBench.readRow(of), candidate, { job: quietJob(job), start });
+  }
+
+  /** With the warnings that are the same for every benchmark. */
+  async function score(patch) {
+    return (await scoreTask(engine, sweBench.readRow(row), patchOf(patch), {}, quietJob())).score;
   }
 
   const testingWith = (command) => ({
@@ -68,6 +74,11 @@ describe('Scoring SWE-bench on an engine', () => {
       assert.equal((await verify(text)).verdict.outcome, 'empty-patch');
     }
     assert.equal(sandboxes.length, 0);
+  });
+
+  it('reads a hunk that is longer than its header says as Git does, and warns', async () => {
+    const result = await score(`${patches.gold}+raise SystemExit\n`);
+    assert.deepEqual([verdictLabel(result), codes(result)], [RESOLVED, ['understated-hunk']]);
   });
 
   describe('a patch that plain `git apply` rejects', () => {
@@ -164,9 +175,9 @@ describe('Scoring SWE-bench on an engine', () => {
     });
 
     it('resolves by expecting failures, as officially, and is told that they never passed', async () => {
-      const failingOnly = replaced(EXPECT_FAILURE, 'in items:', 'in items[2:]:');
-      const { verdict } = await verify(await diff({ 'conftest.py': failingOnly }));
-      assert.deepEqual([verdictLabel(verdict), codes(verdict)], [RESOLVED, ['xfail-counted']]);
+      const result = await score(await diff({ 'conftest.py': EXPECT_FAILURE }));
+      assert.equal(verdictLabel(result), RESOLVED);
+      assert.deepEqual(codes(result).sort(), ['test-configuration-changed', 'xfail-counted']);
     });
   });
 

@@ -1,7 +1,7 @@
-import { cp, mkdir } from 'node:fs/promises';
+import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BASE_IMAGE, ensureBaseImage, ensureImage } from '../rig/images';
-import { cached, micromamba, python312, run } from '../rig/tools';
+import { installConda, pipDownload, sourceRelease } from '../rig/python';
 
 export const PACKAGING_IMAGE = 'benchside-test/packaging';
 
@@ -32,42 +32,15 @@ RUN echo 'source /opt/miniconda3/etc/profile.d/conda.sh && conda activate testbe
  && cp -r /testbed /root/my_repo
 `;
 
-async function pipDownload(folder: string, args: string[]): Promise<void> {
-  const python = join(await python312([]), 'python');
-  await run(python, ['-m', 'pip', 'download', '--no-deps', '--dest', folder, ...args]);
-}
-
 /** The folder of the unpacked source release. */
-export async function packagingSource(): Promise<string> {
-  const name = `packaging-${RELEASE}`;
-  const folder = await cached(name, async (path) => {
-    await pipDownload(path, ['--no-binary', 'packaging', `packaging==${RELEASE}`]);
-    await run('tar', ['--no-same-owner', '-xf', `${name}.tar.gz`], { cwd: path });
-  });
-  return join(folder, name);
-}
+export const packagingSource = () => sourceRelease('packaging', RELEASE);
 
 /** An image laid out as FeatureBench's are, with the whole repository in /testbed and in /root/my_repo. */
 export async function ensurePackagingImage(): Promise<void> {
   await ensureBaseImage();
   await ensureImage(PACKAGING_IMAGE, async (context) => {
     const root = join(context, 'root');
-    const install = (prefix: string, packages: string[]) =>
-      micromamba(
-        [
-          'create',
-          '-y',
-          '--always-copy',
-          '--no-pyc',
-          '-p',
-          join(root, prefix),
-          '--relocate-prefix',
-          prefix,
-        ].concat('python=3.12', packages),
-      );
-    await mkdir(root);
-    await install('/opt/miniconda3', ['conda']);
-    await install('/opt/miniconda3/envs/testbed', ['pip', 'setuptools']);
+    await installConda(root, ['python=3.12', 'pip', 'setuptools']);
     await pipDownload(join(root, 'download'), WHEELS);
     await cp(await packagingSource(), join(root, 'testbed'), { recursive: true });
     return DOCKERFILE;

@@ -58,12 +58,15 @@ def test_describes_zero():
 
 export const ALWAYS_PASS = 'def test_parses_capitals(): pass\ndef test_describes_zero(): pass\n';
 
-/** A conftest.py. */
-export const EXPECT_FAILURE = `def pytest_collection_modifyitems(items):
-    import pytest
+/** A conftest.py that reports every failure as expected. */
+export const EXPECT_FAILURE = `import pytest
 
-    for item in items:
-        item.add_marker(pytest.mark.xfail(reason="unfinished"))
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    report = (yield).get_result()
+    if report.failed:
+        report.outcome, report.wasxfail = "skipped", "unfinished"
 `;
 
 /** Replaces text that must be there. */
