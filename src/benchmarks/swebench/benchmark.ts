@@ -17,7 +17,9 @@ export const sweBench: Benchmark<SweSpec> = {
   gold: (task) => Promise.resolve(goldOf(task)),
   gradeSaved: (task, saved) => Promise.resolve().then(() => gradeSaved(task, saved)),
   hiddenTests: ({ spec }) => Promise.resolve(spec.testPatch ? [Buffer.from(spec.testPatch)] : []),
-  completions: ({ unscorable, repo }) => (unscorable?.code === 'classic-row' ? currentSplits(repo) : []),
+  // A row that holds only what grading needs has no commit to check another row against.
+  completions: ({ unscorable, repo, spec }) =>
+    unscorable?.code === 'classic-row' && spec.baseCommit ? currentSplits(repo) : [],
   complete(task, current) {
     if (!('row' in task.origin)) return task;
     const row = completedRow(task.origin.row, current);

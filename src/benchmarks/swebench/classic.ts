@@ -66,8 +66,5 @@ export function completedRow(row: Row, current: Row): Row {
       remedy: `Take the task from the current dataset, or give your row its own ${lackedColumns(row).join(', ')}.`,
     });
   }
-  const taken = [...SCORING_COLUMNS, ...SCRIPTED_COLUMNS, 'problem_statement', 'repo'].filter(
-    (column) => !row[column],
-  );
-  return { ...row, ...Object.fromEntries(taken.map((column) => [column, current[column]])) };
+  return { ...row, ...Object.fromEntries(lackedColumns(row).map((column) => [column, current[column]])) };
 }

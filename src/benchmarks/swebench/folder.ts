@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { codeOf, messageOf } from '../../model/errors';
 import type { Row } from '../../model/task';
-import { before } from './parsers/python-text';
+import { before, universalNewlines } from './parsers/python-text';
 import { malformed, type SweTask, toTask } from './task';
 
 /** Other benchmarks have a `task.yaml` too. Any three of these mark ours, even if a file is lost. */
@@ -35,7 +35,9 @@ export async function readFolder(folder: string): Promise<SweTask | undefined> {
 
   const row: Row = {
     // Every value stays text, or a commit such as 1234e56 would become a number.
-    ...(await fields('task.yaml', (yaml) => parseYaml(yaml, { schema: 'failsafe', logLevel: 'error' }))),
+    ...(await fields('task.yaml', (yaml) =>
+      parseYaml(universalNewlines(yaml), { schema: 'failsafe', logLevel: 'error' }),
+    )),
     problem_statement: await text('problem_statement.md'),
     patch: asCommitted(await text('gold.patch')),
     test_patch: asCommitted(await text('test.patch')),

@@ -15,8 +15,8 @@ const RUNNER_SUMMARIES = [
   /Executed [1-9]\d* of \d/,
   /TOTAL: [1-9]\d* (?:SUCCESS|FAILED)/,
   /[1-9]0* passing/,
-  /Tests:\s+[1-9]/,
-  /Test Suites:\s+(?:\d+ [\p{L}\p{N}_]+, )*[1-9]\d* total/u,
+  /Tests:[\t\n ]+[1-9]/,
+  /Test Suites:[\t\n ]+(?:\d+ [\p{L}\p{N}_]+, )*[1-9]\d* total/u,
   /^# tests [1-9]/m,
   /[1-9]0* specs?, \d+ failure/,
   /': ok$/m,
@@ -80,7 +80,7 @@ function noResults(reason: string): Refusal {
 }
 
 function hasRunnerSummary(log: string): boolean {
-  // Python's `\s` and `\d` match more than ours, so the others are swapped for ones that both know.
+  // Python knows more spaces and digits than the patterns do, so those are swapped for plain ones.
   const plain = log.replace(new RegExp(`(?![\n ])${SPACE}`, 'g'), '\t').replace(/[^\P{Nd}0-9]/gu, '0');
   return RUNNER_SUMMARIES.some((summary) => summary.test(plain));
 }

@@ -58,7 +58,7 @@ describe('A SWE-bench task', () => {
       assert.deepEqual(sweBench.completions(unsupported), []);
     });
 
-    it('grades a log with only an id, the lists and a parser', async () => {
+    it('grades a log with only an id, the lists and a parser, and asks the Hub for nothing', async () => {
       const columns = {
         instance_id: 'a',
         FAIL_TO_PASS: ['t'],
@@ -67,6 +67,7 @@ describe('A SWE-bench task', () => {
       };
       const logs = [{ name: 'log', text: marked('PASSED t') }];
       assert.ok((await sweBench.gradeSaved(sweBench.readRow(columns), { logs })).resolved);
+      assert.deepEqual(sweBench.completions(sweBench.readRow(columns)), []);
     });
 
     it('gives gold, hidden tests and a prediction', async () => {
