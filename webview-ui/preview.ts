@@ -21,7 +21,7 @@ addEventListener('message', ({ data: state }: MessageEvent<PreviewState>) => {
   header.replaceChildren(...heading(state).filter((part) => part !== undefined));
   if (hadFocus) open.focus({ preventScroll: true });
   if (state.title !== shown?.title || state.statement !== shown.statement) {
-    showStatement(statement, state.statement);
+    showStatement(statement, state.statement, state.isIssue);
     scrollTo(0, 0);
   }
   shown = state;

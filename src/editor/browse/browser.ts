@@ -26,6 +26,9 @@ export class Browser extends Disposer {
     const picker = new TaskPicker(shelf, standings, feedback);
     const finder = new TaskFinder(shelf, picker, feedback);
     const opener = new Opener(store, feedback, globalState);
+    // While the view is being redrawn, the editor cannot say which row was clicked.
+    const onRow = <Row extends Node>(name: string, act: (row: Row) => unknown): vscode.Disposable =>
+      feedback.command(name, (row?: Row) => row && act(row));
 
     this.own(
       feedback.command('openSample', () => opener.openSample()),
@@ -33,7 +36,7 @@ export class Browser extends Disposer {
         const task = await picker.pickTask('Open Task', 'Where is the task?');
         if (task) await opener.openTask(task);
       }),
-      feedback.command('openListedTask', async ({ source, task }: NodeOf<'task'>) =>
+      onRow('openListedTask', async ({ source, task }: NodeOf<'task'>) =>
         opener.openTask(await shelf.task(await shelf.current(source), task.id)),
       ),
       feedback.command('openPrediction', async (uri?: unknown) => {
@@ -52,12 +55,12 @@ export class Browser extends Disposer {
         await shelf.add(source);
         await view.focus();
       }),
-      feedback.command('removeDataset', ({ source }: Node) => shelf.remove(source)),
-      feedback.command('refreshDataset', ({ source }: Node) => shelf.reload(source)),
+      onRow('removeDataset', ({ source }) => shelf.remove(source)),
+      onRow('refreshDataset', ({ source }) => shelf.reload(source)),
       feedback.command('filterTasks', () => view.askForFilter()),
       feedback.command('clearTaskFilter', () => view.setFilter('')),
-      feedback.command('previewTask', (node: NodeOf<'task'>) => preview.show(node)),
-      feedback.command('showRejected', ({ rejected }: NodeOf<'rejected'>) =>
+      onRow('previewTask', (node: NodeOf<'task'>) => preview.show(node)),
+      onRow('showRejected', ({ rejected }: NodeOf<'rejected'>) =>
         feedback.showLog(describeRejections(rejected)),
       ),
     );

@@ -51,9 +51,9 @@ function pickChoice(choices: readonly PredictionChoice[]): Thenable<{ prediction
   const items = choices.map(({ prediction, verdict, facts }) => ({
     prediction,
     label: `$(${ICONS[verdict ?? 'none']}) ${iconless(prediction.task ?? prediction.where)}`,
-    detail: iconless(facts.join(' · ')),
+    description: iconless(facts.join(' · ')),
   }));
   const placeHolder = `Filter ${counted(items.length, 'prediction')}`;
-  const options = { title: TITLE, placeHolder, matchOnDetail: true, ignoreFocusOut: true };
+  const options = { title: TITLE, placeHolder, matchOnDescription: true, ignoreFocusOut: true };
   return vscode.window.showQuickPick(items, options);
 }

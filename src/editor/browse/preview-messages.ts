@@ -8,6 +8,7 @@ export interface PreviewState {
   readonly obstacle?: string;
   /** Markdown. */
   readonly statement: string;
+  readonly isIssue: boolean;
 }
 
 export type PreviewMessage = 'ready' | 'open';

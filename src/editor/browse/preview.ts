@@ -72,6 +72,7 @@ function previewState(node: NodeOf<'task'>, task: Task, { best, presence }: Stan
     best: best && { label: verdictLabel(best), resolved: best.resolved },
     obstacle: obstacleOf(task),
     statement: task.statement,
+    isIssue: task.benchmark === 'swebench',
   };
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { coalesce } from '../../attempt/coalesce';
 import type { Store } from '../../attempt/store';
@@ -52,7 +53,7 @@ export class Standings extends Disposer {
 
   refresh(): void {
     if (this.shelf.datasets.length === 0) return;
-    const updates = this.updates.map((update) => update().then(() => this.changed.fire()));
+    const updates = this.updates.map((update) => update());
     this.refreshed = Promise.all(updates).catch((error) => this.feedback.fail(error));
   }
 
@@ -68,7 +69,10 @@ export class Standings extends Disposer {
   }
 
   private async readScores(): Promise<void> {
-    this.scores = await bestScores(this.store, (warning) => this.feedback.warn(warning));
+    const scores = await bestScores(this.store, (warning) => this.feedback.warn(warning));
+    if (isDeepStrictEqual(scores, this.scores)) return;
+    this.scores = scores;
+    this.changed.fire();
   }
 
   private async askEngine(): Promise<void> {
@@ -77,7 +81,10 @@ export class Standings extends Disposer {
       .connect(engineEndpoint())
       .then((engine) => engine.presentImages(names))
       .catch(() => undefined);
+    const images = new Map(present && names.map((name) => [name, present.has(name)]));
+    if (this.lacksEngine === !present && isDeepStrictEqual(images, this.images)) return;
     this.lacksEngine = !present;
-    this.images = new Map(present && names.map((name) => [name, present.has(name)]));
+    this.images = images;
+    this.changed.fire();
   }
 }

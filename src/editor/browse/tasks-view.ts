@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { explain } from '../../model/errors';
 import type { Dataset, TaskListing } from '../../model/task';
 import { Disposer } from '../disposer';
 import { capped, matching, type Node, repositoryNodes, taskNodes } from './nodes';
 import type { Shelf } from './shelf';
+import type { Source } from './source';
 import type { Standings } from './standings';
 import { datasetItem, noticeItem, repositoryItem, taskItem } from './tree-items';
 import { counted } from './wording';
@@ -16,6 +18,7 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
     vscode.window.createTreeView('benchside.tasks', { treeDataProvider: this }),
   );
   private filter = '';
+  private drawn: readonly Source[] = [];
 
   constructor(
     private readonly shelf: Shelf,
@@ -25,7 +28,8 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
     // Other windows add datasets, and anything may pull an image or score a task.
     const catchUp = (): void => {
       if (!this.view.visible) return;
-      this.redraw();
+      // A redraw loses the click that brought the focus, so there must be a reason for it.
+      if (!isDeepStrictEqual(shelf.sources, this.drawn)) this.redraw();
       standings.refresh();
     };
     this.own(
@@ -52,6 +56,7 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
   }
 
   setFilter(text: string): void {
+    if (text.trim() === this.filter) return;
     this.filter = text.trim();
     void vscode.commands.executeCommand('setContext', 'benchside.tasksFiltered', this.filter !== '');
     this.redraw();
@@ -62,7 +67,10 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {
-    if (!parent) return this.shelf.sources.map((source) => ({ kind: 'dataset', source }));
+    if (!parent) {
+      this.drawn = this.shelf.sources;
+      return this.drawn.map((source) => ({ kind: 'dataset', source }));
+    }
     const { source } = parent;
     if (parent.kind === 'repository') return capped(source, taskNodes(source, parent.tasks));
     try {
