@@ -26,7 +26,7 @@ export function pathsNeeded(patch: Buffer): string[] {
   return [...new Set([...touchedPaths(patch), ...meant])].filter(isSafePath);
 }
 
-/** Applies all that fits. A patch that Git applies is applied by Git. `base` holds those of `pathsNeeded` that exist. */
+/** Applies all that fits, by Git if Git takes it whole. `base` holds those of `pathsNeeded` that exist. */
 export async function fitPatch(patch: Buffer, base: Files, options: ApplyOptions = {}): Promise<Fit> {
   const answer = await askGit(patch, base, options);
   if ('changes' in answer) return { changes: answer.changes, repairs: [], misfits: [] };
@@ -55,18 +55,10 @@ function leftOut({ files }: Study): Misfit[] {
     const moved = (position: number): number =>
       since.reduce((at, { result }) => result?.positions[at] ?? at, position);
     const lines = since.at(-1)?.result?.lines ?? file.lines;
-    return file.hunks.flatMap(({ refusal, start, ...fit }) =>
-      refusal
-        ? [
-            hunkMisfit(
-              file.to,
-              tell(refusal, moved),
-              { ...fit, start: start === undefined ? start : moved(start) },
-              lines,
-            ),
-          ]
-        : [],
-    );
+    return file.hunks.flatMap((fit) => {
+      const start = fit.start === undefined ? undefined : moved(fit.start);
+      return fit.refusal ? [hunkMisfit(file.to, tell(fit.refusal, moved), { ...fit, start }, lines)] : [];
+    });
   });
   return misfits.reverse().flat();
 }

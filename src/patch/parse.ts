@@ -3,7 +3,7 @@ import { decodeName } from './names';
 import { type Section, sectionsOf } from './sections';
 
 /** No tool applies anything without a file's name. GNU `patch` looks behind an indent, `X` and the `- ` of mail. */
-const DIFF_MARK = /^[ \tX]*(?:- )*(?:diff -|Index:|--- |\+\+\+ |\*\*\* |@@)/m;
+const DIFF_MARK = /^[ \tX]*(?:- )*(?:diff -|Index:|--- |\+\+\+ |\*\*\* |@@)|\\n@@ /m;
 
 /** False only for text that neither Git nor GNU `patch` could apply, such as a comment. A broken diff is a diff. */
 export function holdsDiff(patch: Buffer): boolean {

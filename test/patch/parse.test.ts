@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
-import { patchWarnings, touchedPaths } from '../../src/patch/parse';
+import { spawnSync } from 'node:child_process';
+import fc from 'fast-check';
+import { holdsDiff, patchWarnings, touchedPaths } from '../../src/patch/parse';
+import { tempFolder } from '../support/folders';
 import { changedFiles, entry, gitDiff, numstatPaths, tree } from './trees';
 
 const HUNK = '@@ -1 +1 @@\n-a\n+b\n';
@@ -80,5 +83,71 @@ describe('patchWarnings', () => {
 
   it('does not take the signature of a mailed patch for lost lines', () => {
     assert.deepEqual(patchWarnings(Buffer.from(`--- a/x\n+++ b/x\n${HUNK}-- \n2.39.5\n`)), []);
+  });
+});
+
+describe('holdsDiff', () => {
+  it('is false for blanks, comments and prose', () => {
+    for (const text of [
+      '',
+      ' \r\n',
+      '# No patch generated\n',
+      'I tried:\n- this\n+ that\n---\nSee the diff.',
+    ]) {
+      assert.equal(holdsDiff(Buffer.from(text)), false, text);
+    }
+  });
+
+  it('is true for a broken diff', () => {
+    const utf16 = Buffer.from('\ufeffdiff --git a/x b/x', 'utf16le');
+    for (const text of [
+      HUNK,
+      'diff --git a/x',
+      '*** Begin Patch',
+      utf16,
+      JSON.stringify(`--- a/x\n+++ b/x\n${HUNK}`),
+    ]) {
+      assert.equal(holdsDiff(Buffer.from(text)), true, String(text));
+    }
+  });
+
+  it('is true for whatever Git or GNU patch applies', () => {
+    const cwd = tempFolder({ x: 'a\n' });
+    const succeeds = (input, command, ...args) => {
+      const { status, error } = spawnSync(command, args, { cwd, input });
+      assert.ifError(error);
+      return status === 0;
+    };
+    const heading = fc.constantFrom(
+      '',
+      'Index: a/x\n',
+      'Index:a/x\n',
+      '--- a/x\n',
+      '- --- a/x\n',
+      '+++ b/x\n',
+      '*** a/x\n--- b/x\n',
+      'diff --git a/x b/x\n',
+      '# x\n',
+    );
+    const body = fc.constantFrom(
+      HUNK,
+      '1c1\n< a\n---\n> b\n',
+      '***************\n*** 1 ****\n! a\n--- 1 ----\n! b\n',
+      'old mode 100644\nnew mode 100755\n',
+    );
+    const texts = fc
+      .tuple(fc.constantFrom('', 'Hello\n'), heading, body, fc.constantFrom('', '  ', '\t', 'X'))
+      .map(([prose, ...parts]) => prose + (parts[0] + parts[1]).replace(/^(?=.)/gm, parts[2]));
+    const applied = fc
+      .sample(texts, { seed: 1, numRuns: 120 })
+      .filter(
+        (text) =>
+          succeeds(text, 'patch', '--dry-run', '--batch', '-p1') || succeeds(text, 'git', 'apply', '--check'),
+      );
+    assert.ok(applied.length > 30);
+    assert.deepEqual(
+      applied.filter((text) => !holdsDiff(Buffer.from(text))),
+      [],
+    );
   });
 });

@@ -108,13 +108,31 @@ describe('a patch that can be repaired', () => {
     'fences and prose between its hunks': {
       patch: `Here:\n\`\`\`diff\n${HEADER}${IMPORT}\`\`\`\nThen:\n\`\`\`diff\n${HUNK}\`\`\`\n\n- Counts items.\n`,
       after: cart(FIXED.replace('math', 'cmath')),
-      cause: /Other text parts a hunk/,
+      cause: /comes between the hunks/,
       repairs: ['removed text between hunks'],
     },
     'a header that overstates, in a fence': {
       patch: `\`\`\`diff\n${PATCH.replace('-4,7 +4,7', '-40,9 +40,10')}\`\`\``,
       cause: /miscounts.* 7 old and 7 new lines/,
       repairs: ['recounted hunks'],
+    },
+    'a second patch joined to its last line': {
+      patch:
+        PATCH.replace('-4,7 +4,7', '-4,6 +4,6').trim() +
+        gitDiff(tree({}), tree({ 'shop/tax.py': 'RATE = 1\nFREE = 0\n' })),
+      after: { ...cart(FIXED), 'shop/tax.py': 'RATE = 1\nFREE = 0\n' },
+      cause: /joined to the end of the line/,
+      repairs: ['gave headers their own lines'],
+    },
+    'CR line ends': {
+      patch: PATCH.replaceAll('\n', '\r'),
+      cause: /CR alone/,
+      repairs: ['replaced CR line ends'],
+    },
+    'spaces after its paths': {
+      patch: PATCH.replaceAll('.py', '.py  '),
+      cause: /followed by spaces/,
+      repairs: ['removed spaces after paths'],
     },
     'a header that understates': {
       patch: PATCH.replace('-4,7 +4,7', '-4,3 +4,4'),
@@ -303,6 +321,7 @@ describe('a patch that cannot be repaired', () => {
     'is cut off in a change': { patch: PATCH.slice(0, PATCH.indexOf(' * item')), reason: /cut off/ },
     'is cut off in its context': { patch: PATCH.slice(0, PATCH.indexOf('und(')), reason: /cut off/ },
     'is cut off in a new file': { patch: NEW_FILE.replace('+FREE = 0\n', ''), reason: /cut off/ },
+    'is cut off in the header of a hunk': { patch: `${HEADER}@@ -4,`, reason: /changes nothing/ },
     'is cut off after a header': { patch: HEADER, reason: /cut off/ },
     'has a fence in the middle of a hunk': {
       patch: PATCH.replace('\n+ ', '\n```\n+\t'),
@@ -376,6 +395,15 @@ describe('a patch that fits in part', () => {
     const { changes, misfits } = await study(PATCH + HUNK);
     assert.deepEqual(changes, tree(cart(FIXED)));
     assert.match(misfits[0].reason, /earlier hunk changes the same lines/);
+  });
+
+  it('says when it comes back to one file too often to be followed', async () => {
+    const count = (from) => `--- a/n\n+++ b/n\n@@\n-${from}\n+${from + 1}\n`;
+    const { changes, misfits } = await study(Array.from({ length: 30 }, (_, n) => count(n)).join(''), {
+      n: '0\n',
+    });
+    assert.deepEqual(changes, tree({ n: '20\n' }));
+    assert.deepEqual(misfits, [{ path: 'n', reason: 'Only the first 20 of its sections were tried.' }]);
   });
 
   it('makes no folder of a file', async () => {

@@ -110,6 +110,6 @@ function skipText(cursor: Cursor, isLost: (line: string) => boolean): Stray | un
 }
 
 /** Codex stacks `@@` lines to name a class and then its method. */
-function isMereHeading({ lines, start }: DraftHunk): boolean {
-  return start === undefined && lines.every(({ sign }) => sign === ' ');
+function isMereHeading({ lines, label }: DraftHunk): boolean {
+  return !label.startsWith('@@ -') && lines.every(({ sign }) => sign === ' ');
 }

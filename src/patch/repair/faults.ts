@@ -10,12 +10,17 @@ const WORDING = {
     cause: 'The patch is UTF-16 or starts with a byte order mark, which Git does not read.',
     repair: 'converted it to plain UTF-8',
   },
+  cr: { cause: 'The lines of the patch end in CR alone.', repair: 'replaced CR line ends' },
   escaped: {
     cause: 'The patch is one line with `\\n` for its line ends, as in a JSON string.',
     repair: 'decoded its JSON escapes',
   },
   coloured: { cause: "The patch holds a terminal's colour codes.", repair: 'removed colour codes' },
   indented: { cause: 'The diff is indented, so Git does not see it.', repair: 'removed its indentation' },
+  'run-together': {
+    cause: 'A header is joined to the end of the line before it.',
+    repair: 'gave headers their own lines',
+  },
   crlf: { cause: 'The patch has CRLF line ends.', repair: 'removed CRLF line ends' },
   lf: {
     cause: 'The file has CRLF line ends, and the patch has LF.',
@@ -30,7 +35,8 @@ const WORDING = {
   },
   fenced: { cause: 'The patch is in a Markdown fence. Git passes over it only between whole files.' },
   interrupted: {
-    cause: 'Other text parts a hunk from the rest of its file, so Git finds no file for it.',
+    cause:
+      'Other text, such as a fence, comes between the hunks of a file, so Git finds no file for the next.',
     repair: 'removed text between hunks',
   },
   envelope: {
@@ -45,6 +51,10 @@ const WORDING = {
   'no-prefix': {
     cause: 'A path lacks its `a/` or `b/` prefix, so Git drops its first folder instead.',
     repair: 'added the a/ and b/ prefixes',
+  },
+  'padded-path': {
+    cause: 'A path is followed by spaces, which Git takes as part of it.',
+    repair: 'removed spaces after paths',
   },
   'absolute-path': {
     cause: "A path starts at the container's root, not the repository's.",

@@ -11,7 +11,8 @@ export interface HunkFit extends Place {
   readonly faults: readonly Fault[];
 }
 
-export const CUT_OFF = 'The patch ends in the middle of a hunk, so it was probably cut off.';
+export const CUT_OFF =
+  'The patch stops short of the end of this hunk, so part of the change may have been cut off.';
 
 const USUAL_CONTEXT = 3;
 
@@ -54,7 +55,8 @@ async function fitAt(
     else if (fuzz || !endsInFullContext(hunk, text, end)) return refuse(CUT_OFF);
   }
   if (faults.has('torn')) return refuse(causeOf('torn'));
-  const doubtful = await doubtfulChange(hunk, faults, text);
+  const isVouchedFor = isCounted(hunk) && (start === hunk.start || !faults.has('unmarked-context'));
+  const doubtful = isVouchedFor ? undefined : await doubtfulChange(hunk, faults, text);
   if (doubtful) return refuse(`${quote(doubtful)} may be a change, or context that lost its leading space.`);
   if (lineEnd === 'mixed')
     return refuse('The file mixes CRLF and LF here, and the hunk does not match its line ends.');
@@ -90,13 +92,12 @@ function endsInFullContext(hunk: DraftHunk, text: Text, end: number): boolean {
   return trailing > 0 && (trailing >= Math.min(leading, USUAL_CONTEXT) || end === text.lines.length);
 }
 
-/** When the counts cannot vouch for the signs: a changed line that the file has with its sign. */
+/** A changed line that the file has with its sign, such as an item of a list. */
 async function doubtfulChange(
   hunk: DraftHunk,
   faults: ReadonlySet<Fault>,
   text: Text,
 ): Promise<string | undefined> {
-  if (isCounted(hunk)) return undefined;
   for (const line of hunk.lines) {
     // While other lines keep their space, a removed line that matches is what it seems.
     if (line.sign === ' ' || (line.sign === '-' && !faults.has('unmarked-context'))) continue;

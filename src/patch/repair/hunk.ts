@@ -141,13 +141,14 @@ function isAtEnd(cursor: Cursor): boolean {
   return cursor.done;
 }
 
+/** `\ No newline at end of file`, in any language. Git, too, goes by its length. */
 function isNote(line: string): boolean {
-  return line.startsWith('\\ ');
+  return line.startsWith('\\ ') && line.length >= 12;
 }
 
 /** Git takes an empty line for context, too. */
 function isUnmarked(line: string): boolean {
-  return !/^([-+ ]|\\ |\r?$)/.test(line);
+  return !/^([-+ ]|\r?$)/.test(line) && !isNote(line);
 }
 
 function linesOf(body: readonly string[]): Line[] {

@@ -38,5 +38,6 @@ export function readingsOf({ from, to, action }: Header): [Reading, ...Reading[]
   if (action === 'create') return [isPrefixed ? asGit : whole];
   if (!isPrefixed) return [whole, asGit];
   const others = from === to ? [whole] : [];
+  if (to.endsWith(' ')) others.push(reading((name) => withoutPrefix(name).trimEnd(), 'padded-path'));
   return [asGit, ...others, ...(unprefixed(to).startsWith('testbed/') ? [below(/^testbed\//)] : [])];
 }

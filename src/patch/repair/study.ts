@@ -15,9 +15,12 @@ export interface Study {
   readonly draft: Draft;
   readonly files: readonly FileFit[];
   readonly changes: Changes;
-  /** What belongs to no file. */
+  /** What belongs to none of `files`. */
   readonly strays: readonly Misfit[];
 }
+
+/** Each section for a file costs a pass over all of it. */
+const MAX_VISITS = 20;
 
 /** What Git makes of the patch as given: its changes, or Git's complaints. */
 export async function askGit(
@@ -43,9 +46,18 @@ export async function studyPatch(
   const site = { base, current, pause: pauser(signal), signal };
   const changes = new Map<string, FileEntry | undefined>();
   const files: FileFit[] = [];
+  const visits = new Map<string, number>();
+  const overflow = new Map<string, Misfit>();
   for (const file of draft.files) {
-    if (without.includes(readingsOf(file)[0].to)) continue;
+    const readings = readingsOf(file);
+    if (without.includes(readings[0].to)) continue;
+    const path = readings.find(({ from }) => visits.get(from) === MAX_VISITS)?.from;
+    if (path !== undefined) {
+      overflow.set(path, { path, reason: `Only the first ${MAX_VISITS} of its sections were tried.` });
+      continue;
+    }
     const fit = await fitFile(file, site);
+    visits.set(fit.from, (visits.get(fit.from) ?? 0) + 1);
     files.push(fit);
     for (const [path, entry] of fit.changes) {
       changes.set(path, entry);
@@ -56,7 +68,7 @@ export async function studyPatch(
   }
   const clashes = folderClashes(current, base);
   for (const { path } of clashes) changes.delete(path);
-  return { draft, files, changes, strays: [...straysOf(draft, patch), ...clashes] };
+  return { draft, files, changes, strays: [...straysOf(draft, patch), ...overflow.values(), ...clashes] };
 }
 
 /** New files that would make one name both a file and a folder. */

@@ -10,9 +10,11 @@ export interface Unwrapped {
 /** Each returns the text itself unless it has that fault. */
 const STEPS: readonly [Fault, (text: string) => string][] = [
   ['encoding', decode],
+  ['cr', (text) => (text.includes('\n') ? text : text.replaceAll('\r', '\n'))],
   ['escaped', unescape],
   ['coloured', decolour],
   ['indented', dedent],
+  ['run-together', separate],
 ];
 
 export function unwrap(patch: Buffer): Unwrapped {
@@ -59,4 +61,19 @@ function dedent(text: string): string {
     ? text.replace(/[^\n]+/g, (line) => (line.startsWith(indent) ? line.slice(indent.length) : line))
     : text;
   return dedented.replace(/^[ \t]+(?=diff --git |--- )/, '');
+}
+
+const AFTER_GIT_TITLE = /^(index \w+\.\.|(old|new file|deleted file) mode |similarity index |--- a\/)/;
+/** A quote after it would show that it is a string in the file. */
+const HUNK_AFTER_ESCAPE = /\\n(?=@@ -\d+,\d+ \+\d+,\d+ @@[^'"\\]*$)/;
+
+/** Patches that are joined after trimming have a header at the end of another line. */
+function separate(text: string): string {
+  const lines = text.split('\n').map((line, index, all) => {
+    const title = AFTER_GIT_TITLE.test(all[index + 1] ?? '') ? line.lastIndexOf('diff --git ') : -1;
+    const before = line.slice(0, title);
+    if (title > 0) return (before.trim() === '' ? '' : `${before}\n`) + line.slice(title);
+    return line.startsWith(' ') ? line.replace(HUNK_AFTER_ESCAPE, '\n') : line;
+  });
+  return lines.join('\n');
 }
