@@ -43,18 +43,10 @@ export async function* withFile<T>(
 
 /** Undoes gzip and UTF-16, both known by content. `name` is what messages call the source. */
 export async function decode(source: Chunks, name: string): Promise<Decoded> {
-  return asUtf8(await unpacked(source, name));
-}
-
-export async function unpacked(source: Chunks, name: string): Promise<Decoded> {
   let decoded = await peek(source, true);
   for (let layer = 0; layer < MAX_GZIP_LAYERS && isGzip(decoded.head); layer++) {
     decoded = await peek(gunzipped(decoded.chunks, name), false);
   }
-  return decoded;
-}
-
-export async function asUtf8(decoded: Decoded): Promise<Decoded> {
   const encoding = utf16Of(decoded.head.toString('latin1'));
   return encoding ? peek(transcoded(decoded.chunks, encoding), false) : decoded;
 }

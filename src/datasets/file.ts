@@ -63,7 +63,10 @@ export async function itemAt(
 ): Promise<Reading | undefined> {
   const readings = withFile<Reading>(path, async function* (source) {
     const { head, chunks, isVerbatim } = await decode(source, name);
-    if (isParquet(head)) return yield* parquetItems(isVerbatim ? path : chunks, name, span);
+    if (isParquet(head)) {
+      yield* parquetItems(isVerbatim ? path : chunks, name, span);
+      return;
+    }
     const bytes = isVerbatim
       ? withFile(path, (rest) => within(rest, { start: 0, end: span.end - span.start }), span.start)
       : within(watched(chunks, signal), span);

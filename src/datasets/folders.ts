@@ -28,8 +28,8 @@ export function folderSource(root: string): Source<string> {
       const real = await realpath(folder);
       if (visited.has(real)) return;
       visited.add(real);
-      if (await isTask(folder)) return yield await folderEntry(folder, where, folder);
-      if (depth < MAX_DEPTH) children = await subfolders(folder);
+      if (await isTask(folder)) yield await folderEntry(folder, where, folder);
+      else if (depth < MAX_DEPTH) children = await subfolders(folder);
     } catch (error) {
       yield { where, reason: messageOf(error) };
     }

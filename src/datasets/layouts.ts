@@ -10,7 +10,11 @@ export interface Layout {
 }
 
 export const LAYOUTS: readonly Layout[] = [
-  { marker: 'task.toml', naming: ['environment/docker-compose.yaml'] },
+  {
+    marker: 'task.toml',
+    naming: ['environment/docker-compose.yaml'],
+    standIns: { 'tests/docker-compose.yaml': 'services: {main: {image: verifier}}' },
+  },
   { marker: 'task.yaml', standIns: { 'tests.json': '{"FAIL_TO_PASS": ["test"], "PASS_TO_PASS": []}' } },
   { marker: 'instance.json' },
 ];

@@ -5,7 +5,7 @@ import { BenchError } from '../model/errors';
 
 export const LFS_REMEDY = 'Run `git lfs pull` in its repository.';
 
-const POINTER = /^\uFEFF?\s*version https:\/\/git-lfs\S*\r?\n\s*(ext-|oid )/;
+const POINTER = /^\uFEFF?\s*version https:\/\/git-lfs/;
 const MAX_POINTER_BYTES = 1024;
 
 export function isLfsPointer(head: Buffer): boolean {

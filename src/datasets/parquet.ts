@@ -29,7 +29,10 @@ export async function* parquetItems(from: string | Chunks, name: string, only?: 
       remedy: 'Download or copy it again.',
     });
   });
-  if (only) return yield* batchItems(file, metadata, only);
+  yield* only ? batchItems(file, metadata, only) : allItems(file, metadata);
+}
+
+async function* allItems(file: AsyncBuffer, metadata: FileMetaData): AsyncGenerator<Item> {
   let end = 0;
   for (const group of metadata.row_groups) {
     const start = end;
@@ -57,7 +60,10 @@ function batchRows({ columns, num_rows, total_byte_size }: RowGroup): number | u
 async function* batchItems(file: AsyncBuffer, metadata: FileMetaData, span: Span): AsyncGenerator<Item> {
   const range = { rowStart: span.start, rowEnd: span.end, useOffsetIndex: true };
   const rows = await parquetReadObjects({ file, metadata, compressors, ...range }).catch(messageOf);
-  if (typeof rows === 'string') return yield { place: placeOf(span), reason: `They are damaged: ${rows}` };
+  if (typeof rows === 'string') {
+    yield { place: placeOf(span), reason: `They are damaged: ${rows}` };
+    return;
+  }
   for (const [index, row] of rows.entries()) {
     const start = span.start + index;
     yield { place: `row ${start + 1}`, value: plain(row), span: { start, end: start + 1 } };

@@ -28,7 +28,7 @@ describe('published dataset files', () => {
     }
   });
 
-  it('list with no rejection, and give their last task in full', async () => {
+  it('list with no rejection but of a repeated row, and give their last task in full', async () => {
     const options = { cacheFolder: tempFolder(), env: { HF_HUB_OFFLINE: '1' } };
     const paths = ['classic', 'v5'].flatMap((kind) =>
       readdirSync(dataPath('swebench', kind)).map((name) => dataPath('swebench', kind, name)),
@@ -36,7 +36,11 @@ describe('published dataset files', () => {
     assert.equal(paths.length, 9);
     for (const path of paths) {
       const { tasks, rejected, read } = await loadDataset(path, options, quietJob());
-      assert.deepEqual(rejected, [], path);
+      const repeated = path.endsWith('dev-easy.json') ? ['pylint-dev__astroid-1268'] : [];
+      assert.deepEqual(
+        rejected.map(({ id }) => id),
+        repeated,
+      );
       assert.notEqual((await read(tasks.at(-1).id, quietJob())).statement, '');
     }
   });

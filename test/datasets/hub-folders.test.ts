@@ -3,6 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathProblem, taskFoldersIn } from '../../src/datasets/hub/task-tree';
 import { findTask, hubSplits, loadDataset } from '../../src/datasets/load';
+import { sampleFolder } from '../../src/datasets/sample';
 import { quietJob } from '../../src/model/job';
 import { tempFolder } from '../support/folders';
 import { refuse, startHub, uploaded } from './hub-server';
@@ -66,6 +67,12 @@ describe('a Hub repository of task folders', () => {
     ]);
     await load();
     assert.deepEqual([hub.takeDownloads(), await hubSplits(NAME, options, job())], [[], []]);
+  });
+
+  it('lists the sample, which builds its images, from its configuration alone', async () => {
+    hub.files = uploaded(sampleFolder(), 'pantry/');
+    assert.deepEqual((await load()).tasks, (await loadDataset('sample', options, job())).tasks);
+    assert.deepEqual(hub.takeDownloads(), ['pantry/task.toml']);
   });
 
   it('fetches one task alone, once, with progress', async () => {

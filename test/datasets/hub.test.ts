@@ -67,6 +67,11 @@ describe('a Hub dataset', () => {
     assert.deepEqual((await dataset.read(idOf('b'), job())).origin.row, row('b'));
   });
 
+  it('is not hidden by a file that would mark a task folder', async () => {
+    hub.files['data/task.yaml'] = 'metric: accuracy';
+    assert.deepEqual(await load('lite'), ['b']);
+  });
+
   it('works with a mirror that does not name commits', async () => {
     hub.intercept = ({ path }, response) => path.includes('/revision/') && refuse(response, 404);
     assert.deepEqual(await load('lite'), ['b']);

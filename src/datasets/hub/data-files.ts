@@ -5,9 +5,10 @@ import { type DataFile, rowSource } from '../rows';
 import { blobOf, type HubCache, type RemoteFile, type SavedSplit, type Tree } from './cache';
 import type { HubClient } from './client';
 import { splitsOf } from './splits';
-import { taskFoldersIn } from './task-tree';
+import { type RemoteFolder, taskFoldersIn } from './task-tree';
 
 const CARD = 'README.md';
+const TABLE = /^[^/]+\.(parquet|jsonl|ndjson)(\.gz)?$/i;
 const PROBED_FILES = 8;
 const PROBED_ROWS = 100;
 
@@ -21,7 +22,7 @@ export interface DataSplits {
 export async function dataSplits(tree: Tree, client: HubClient, job: Job): Promise<DataSplits | undefined> {
   const { revision } = tree;
   const folders = taskFoldersIn(tree.files);
-  const inFolders = new Set(folders.flatMap(({ path, files }) => (path === '' ? [] : [...files.values()])));
+  const inFolders = new Set(folders.flatMap(ownFiles));
   const byPath = new Map(tree.files.filter((file) => !inFolders.has(file)).map((file) => [file.path, file]));
   const card = byPath.get(CARD);
   const splits = splitsOf(
@@ -67,6 +68,11 @@ export function chooseSplit(name: string, splits: readonly string[], wanted: str
 
 export function filesOf({ files }: SavedSplit, cache: HubCache): DataFile[] {
   return files.map(({ path, blob }) => ({ path: cache.pathOf(blob), name: path }));
+}
+
+/** Not what may be a dataset all the same: a table beside a stray marker, or anything when the marker is at the root. */
+function ownFiles({ path, files }: RemoteFolder): RemoteFile[] {
+  return path === '' ? [] : [...files].flatMap(([name, file]) => (TABLE.test(name) ? [] : file));
 }
 
 function download(revision: string, file: RemoteFile, client: HubClient, job: Job): Promise<string> {

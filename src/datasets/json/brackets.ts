@@ -1,5 +1,4 @@
-import { NEWLINE } from './cursor';
-
+export const NEWLINE = 0x0a;
 export const OPEN_OBJECT = 0x7b;
 export const CLOSE_OBJECT = 0x7d;
 export const OPEN_LIST = 0x5b;

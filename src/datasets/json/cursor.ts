@@ -1,8 +1,7 @@
 import { codeOf } from '../../model/errors';
 import type { Chunks } from '../bytes';
 import { DAMAGED_GZIP } from '../gzip';
-
-export const NEWLINE = 0x0a;
+import { NEWLINE } from './brackets';
 
 /** A position in a stream of bytes. It holds only what has been looked at and not yet passed. */
 export class Cursor {

@@ -9,7 +9,8 @@ const STRING_OR_NOT_FINITE = new RegExp(String.raw`("[^"\\]*(?:\\.[^"\\]*)*")|${
 /** A member is `"key": value`, and gives its value. `line` is where the bytes start in their file. */
 export function parseRow(bytes: Buffer, isMember: boolean, line = 1): Reading {
   if (!isUtf8(bytes)) return { reason: 'It is not valid UTF-8; save the file in that encoding.' };
-  const text = isMember ? `{${bytes.toString()}}` : bytes.toString();
+  const own = bytes.toString().trimEnd();
+  const text = isMember ? `{${own}}` : own;
   try {
     const value = parse(text);
     return { value: isMember ? Object.values(value as object)[0] : value };
@@ -32,6 +33,6 @@ function describe(error: unknown, text: string, firstLine: number): string {
     .replace(/\s+/g, ' ')
     .replace(/ is not valid JSON$/, '');
   const [, problem = message, position] = /^(.*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
-  const linesBefore = text.trimEnd().slice(0, Number(position)).split('\n').length - 1;
+  const linesBefore = text.slice(0, Number(position)).split('\n').length - 1;
   return linesBefore > 0 ? `${problem} on line ${firstLine + linesBefore}` : problem;
 }

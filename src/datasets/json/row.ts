@@ -1,8 +1,8 @@
 // One row of JSON text at a cursor: how far it reaches, what it holds, and how to get past it if it is broken.
 import { MEGABYTE } from '../bytes';
 import type { Reading } from '../item';
-import { Brackets, isCloser, isOpener, isSpace } from './brackets';
-import { type Cursor, NEWLINE } from './cursor';
+import { Brackets, isCloser, isOpener, isSpace, NEWLINE } from './brackets';
+import type { Cursor } from './cursor';
 import { parseRow } from './parse';
 
 export const MAX_ROW_BYTES = 64 * MEGABYTE;
