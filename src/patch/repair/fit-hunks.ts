@@ -55,7 +55,7 @@ async function fitAt(
     else if (fuzz || !endsInFullContext(hunk, text, end)) return refuse(CUT_OFF);
   }
   if (faults.has('torn')) return refuse(causeOf('torn'));
-  const isVouchedFor = isCounted(hunk) && (start === hunk.start || !faults.has('unmarked-context'));
+  const isVouchedFor = isCounted(hunk) && !faults.has('unmarked-context');
   const doubtful = isVouchedFor ? undefined : await doubtfulChange(hunk, faults, text);
   if (doubtful) return refuse(`${quote(doubtful)} may be a change, or context that lost its leading space.`);
   if (lineEnd === 'mixed')
