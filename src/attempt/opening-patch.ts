@@ -9,7 +9,7 @@ import { formatWarnings } from '../patch/format';
 import { explainRejection } from '../patch/misfits';
 import { holdsDiff } from '../patch/parse';
 import type { Attempt } from './attempt';
-import { keepGivenPatch, type PatchFit, readGivenPatch, readPatchFit, writePatchFit } from './given-patch';
+import { keepGivenPatch, readGivenPatch, readPatchFit, writePatchFit } from './given-patch';
 import { mirrorSide, overwriteMirror } from './mirror/mirror';
 import { versionOf } from './mirror/side';
 import { applyToBaseline } from './patching';
@@ -53,15 +53,13 @@ export async function applyOpeningPatch(
   const fit = await fitPatch(patch, base, { signal: job.signal });
   const canRepair = fit.changes.size > 0;
   if (onMisfit === 'repair' && canRepair) return writeFit(attempt, fit, true, job);
-  const held: PatchFit = {
-    state: 'held',
-    misfits: await explainRejection(patch, base, { signal: job.signal }),
-    faults: formatWarnings(patch).map(({ message }) => message),
-    canRepair,
-  };
-  if (onMisfit === 'hold') return writePatchFit(attempt, held);
+  const misfits = await explainRejection(patch, base, { signal: job.signal });
+  const faults = formatWarnings(patch)
+    .map(({ message }) => message)
+    .filter((fault) => !misfits.some(({ reason }) => reason.includes(fault)));
+  if (onMisfit === 'hold') return writePatchFit(attempt, { state: 'held', misfits, faults, canRepair });
   throw new BenchError('patch-failed', 'The patch does not apply.', {
-    details: [...held.faults, ...held.misfits.flatMap(describeMisfit)],
+    details: [...faults, ...misfits.flatMap(describeMisfit)],
     remedy: canRepair
       ? 'Add --repair to apply what fits. Its scores are then marked as repaired.'
       : 'None of it fits. Check that it is a unified diff, made against the files that this task starts from.',

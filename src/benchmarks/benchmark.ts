@@ -96,6 +96,8 @@ export interface Benchmark<Spec = unknown> {
   gradeSaved(task: Task<Spec>, saved: SavedRun): Promise<Verdict>;
   /** Patches that add the hidden tests, in order, to the files that the solver starts from. */
   hiddenTests?(task: Task<Spec>, suite?: string): Promise<Buffer[]>;
+  /** Whether a patch's change to this path is still there when the tests run. Left out where every change is. */
+  reachesTests?(task: Task<Spec>, path: string): boolean;
   /** A record of the predictions file that the harness reads. A harness with no such file leaves this out. */
   prediction?(task: Task<Spec>, submitted: Submitted): Row;
 }

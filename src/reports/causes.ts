@@ -12,7 +12,7 @@ export async function findCauses(run: FinishedRun): Promise<ScoreWarning[]> {
   if (verdict.outcome === 'patch-failed') return [];
   const causes = [
     ...(verdict.resolved ? [] : await causesOfFailure(run)),
-    ...(patch ? changedConfiguration(patch) : []),
+    ...(patch ? changedConfiguration(patch, run.reachesTests) : []),
   ];
   return causes
     .filter((cause, index) => causes.findIndex(({ code }) => code === cause.code) === index)

@@ -9,8 +9,13 @@ import { touchedPaths } from '../patch/parse';
 import type { SourceTree } from '../reports/diagnose';
 
 /** The repository as a run elsewhere had it: the baseline, then the patch's changes, then the hidden tests. */
-export async function attemptTree(attempt: Attempt, task: Task, changes: Changes): Promise<SourceTree> {
-  const overlay = new Map([...changes, ...(await hiddenTests(attempt, task))]);
+export async function attemptTree(
+  attempt: Attempt,
+  task: Task,
+  changes: Changes,
+  suite?: string,
+): Promise<SourceTree> {
+  const overlay = new Map([...changes, ...(await hiddenTests(attempt, task, suite))]);
   const paths = new Set([...(await attempt.baseline.versions()).keys(), ...overlay.keys()]);
   return {
     root: attempt.record.root,
@@ -26,9 +31,9 @@ export async function attemptTree(attempt: Attempt, task: Task, changes: Changes
   };
 }
 
-async function hiddenTests(attempt: Attempt, task: Task): Promise<Changes> {
+async function hiddenTests(attempt: Attempt, task: Task, suite?: string): Promise<Changes> {
   const placed = new Map<string, FileEntry | undefined>();
-  for (const patch of (await benchmarkOf(task).hiddenTests?.(task)) ?? []) {
+  for (const patch of (await benchmarkOf(task).hiddenTests?.(task, suite)) ?? []) {
     try {
       const { changes } = await applyLeniently(
         patch,

@@ -1,12 +1,15 @@
+import { benchmarkOf } from '../benchmarks/registry';
 import { messageOf } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Log, Outcome, ScoreWarning, Verdict } from '../model/score';
+import type { Task } from '../model/task';
 import { formatWarnings } from '../patch/format';
 import { patchWarnings } from '../patch/parse';
 import { findCauses } from '../reports/causes';
 import { diagnose, type SourceTree } from '../reports/diagnose';
 
 export interface Run {
+  readonly task: Task;
   readonly verdict: Verdict;
   readonly logs: readonly Log[];
   /** Absent when gold ran, or a saved run kept no patch. */
@@ -44,7 +47,8 @@ export async function withFindings(run: Run, tree: SourceTree | undefined, job: 
   const all = [
     ...causes,
     ...warnings,
-    ...(patch && isInexact ? formatWarnings(patch) : []),
+    // Git passes over a hunk with a bare header in silence.
+    ...(patch ? formatWarnings(patch) : []).filter(({ code }) => isInexact || code === 'patch-bare-hunk'),
     ...(patch ? patchWarnings(patch) : []),
     ...(isInDoubt && !resolved && !isGold ? [CHECK_WITH_GOLD] : []),
   ];
@@ -56,13 +60,19 @@ interface Reading extends Pick<Verdict, 'tests'>, Pick<Findings, 'sources'> {
 }
 
 async function readLogs(run: Run, tree: SourceTree | undefined, job: Job): Promise<Reading> {
-  const { verdict, logs } = run;
+  const { task, verdict, logs } = run;
+  const reachesTests = (path: string): boolean => benchmarkOf(task).reachesTests?.(task, path) ?? true;
   const unread = { tests: verdict.tests, sources: new Map<string, string>(), causes: [] };
   if (!tree || verdict.outcome === 'patch-failed') return unread;
   job.progress('Reading the results');
   try {
     const { tests, sources } = await diagnose(verdict.tests, logs, tree);
-    const causes = await findCauses({ ...run, verdict: { ...verdict, tests }, root: tree.root });
+    const causes = await findCauses({
+      ...run,
+      verdict: { ...verdict, tests },
+      root: tree.root,
+      reachesTests,
+    });
     return { tests, sources, causes };
   } catch (error) {
     job.signal.throwIfAborted();

@@ -8,6 +8,7 @@ import { explain } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Prediction, SavedResults } from '../model/prediction';
 import type { Task } from '../model/task';
+import type { SourceTree } from '../reports/diagnose';
 import type { Engine } from '../sandbox/sandbox';
 import { attemptTree } from './attempt-tree';
 import { type PastScore, recordScore } from './history';
@@ -56,9 +57,10 @@ async function importResults(
 ): Promise<PastScore> {
   job.progress('Importing the results');
   const submission = await captureSubmission(attempt);
-  const tree = await attemptTree(attempt, task, submission.changes);
+  const treeOf = (suite?: string): Promise<SourceTree> =>
+    attemptTree(attempt, task, submission.changes, suite);
   const saved = { logs: await results.read(), patch };
-  const scored = await scoreSaved(task, saved, { savedAt: results.savedAt, tree }, job);
+  const scored = await scoreSaved(task, saved, { savedAt: results.savedAt, treeOf }, job);
   // Git words the same change differently from the agent. The score is of the change, and so is not yet stale.
   const scoredPatch = patch && (submission.isRepaired ? patch : submission.patch);
   const score = { ...scored.score, attemptNumber, patchSha256: scoredPatch && patchDigest(scoredPatch) };

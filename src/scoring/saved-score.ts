@@ -10,18 +10,19 @@ export interface SavedOptions {
   /** When the run saved its results, in ISO 8601. */
   readonly savedAt: string;
   /** Without the repository's files, failures still get their messages and stacks. */
-  readonly tree?: SourceTree;
+  readonly treeOf?: (suite: string | undefined) => Promise<SourceTree>;
 }
 
 /** Grades what an earlier run saved. It starts no container. */
 export async function scoreSaved(
   task: Task,
   saved: SavedRun,
-  { savedAt, tree = emptyTree(task) }: SavedOptions,
+  { savedAt, treeOf }: SavedOptions,
   job: Job,
 ): Promise<Scored> {
   const graded = await benchmarkOf(task).gradeSaved(task, saved);
-  const { verdict, sources } = await withFindings({ ...saved, verdict: graded }, tree, job);
+  const tree = (await treeOf?.(graded.suite)) ?? emptyTree(task);
+  const { verdict, sources } = await withFindings({ ...saved, task, verdict: graded }, tree, job);
   const score = {
     task: task.id,
     ...verdict,

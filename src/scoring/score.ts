@@ -62,7 +62,7 @@ export async function scoreTask(
     const patch = candidate.kind === 'patch' ? candidate.patch : undefined;
     const { resolved, outcome } = verified.verdict;
     const outOfMemory = site && !resolved && (await ranOutOfMemory(site.sandbox, job.signal));
-    const run = { ...verified, patch, isGold: !patch, outOfMemory };
+    const run = { ...verified, task, patch, isGold: !patch, outOfMemory };
     const { verdict, sources } = await withFindings(
       run,
       site && sourceTree(site.sandbox, site.root, job.signal),

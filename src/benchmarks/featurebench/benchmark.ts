@@ -25,6 +25,9 @@ export const featureBench: Benchmark<FeatureSpec> = {
   hiddenTests: ({ spec }) =>
     Promise.resolve().then(() => (spec.level === 1 ? [reversePatch(Buffer.from(spec.testPatch))] : [])),
 
+  // Level 2 restores the repository over the candidate, and only what starts with a dot survives that.
+  reachesTests: ({ spec }, path) => spec.level === 1 || path.startsWith('.'),
+
   prediction: ({ id }, { patch, model, attemptNumber }) => ({
     instance_id: id,
     n_attempt: attemptNumber,

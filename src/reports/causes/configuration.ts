@@ -31,8 +31,13 @@ const PACKAGING_KEY =
   /^(?:name|version|description|readme|authors?|license|keywords|classifiers|packages|dependencies|requires|requires-python|(?:install|python|setup)_requires|build-backend)$/;
 
 /** A patch can make tests pass by changing how they run. */
-export function changedConfiguration(patch: Buffer): Cause[] {
-  const paths = sectionsOf(patch).flatMap((section) => pathsOf(section).filter(configuresTests(section)));
+export function changedConfiguration(
+  patch: Buffer,
+  reachesTests: (path: string) => boolean = () => true,
+): Cause[] {
+  const paths = sectionsOf(patch)
+    .flatMap((section) => pathsOf(section).filter(configuresTests(section)))
+    .filter(reachesTests);
   if (paths.length === 0) return [];
   const event = `The patch changes files that can configure the test run: ${listed([...new Set(paths)])}`;
   return [{ code: 'test-configuration-changed', event }];

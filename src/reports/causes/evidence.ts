@@ -8,6 +8,8 @@ export interface FinishedRun {
   readonly verdict: Verdict;
   readonly logs: readonly Log[];
   readonly patch?: Buffer;
+  /** Whether the patch's change to a path was still there when the tests ran. */
+  readonly reachesTests?: (path: string) => boolean;
   /** The repository's path in the container. */
   readonly root: string;
   /** Whether the kernel is known to have killed a process for memory. */
