@@ -18,7 +18,7 @@ addEventListener('message', ({ data: state }: MessageEvent<PageState>) => {
   if (focused && document.hasFocus()) document.getElementById(focused)?.focus();
 
   if (statement.hasChildNodes()) return;
-  showStatement(statement, state.statement);
+  showStatement(statement, state.statement, state.isIssue);
   scrollTo(0, host.getState()?.scrollY ?? 0);
 });
 addEventListener('scrollend', () => host.setState({ scrollY }));

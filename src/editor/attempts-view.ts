@@ -6,6 +6,7 @@ import { countsLabel, marksOf, outcomeLabel, type Score, verdictLabel } from '..
 import { latestScore, type PastScore, scoreHistory } from '../scoring/history';
 import { Disposer } from './disposer';
 import type { Feedback } from './feedback';
+import { scoreIcon } from './score-icon';
 import { timeLabel } from './text';
 
 export interface AttemptNode {
@@ -16,6 +17,7 @@ export interface AttemptNode {
 /** Every attempt in the store, each with its score history. */
 export class AttemptsView extends Disposer implements vscode.TreeDataProvider<AttemptNode> {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
+  private drawn = '';
   readonly onDidChangeTreeData = this.changed.event;
 
   constructor(
@@ -33,7 +35,7 @@ export class AttemptsView extends Disposer implements vscode.TreeDataProvider<At
     this.own(
       watcher.onDidDelete(refresh),
       view.onDidChangeVisibility(refresh),
-      vscode.window.onDidChangeWindowState(({ focused }) => focused && view.visible && refresh()),
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && view.visible && this.catchUp()),
       feedback.command('refreshAttempts', refresh),
     );
   }
@@ -44,9 +46,14 @@ export class AttemptsView extends Disposer implements vscode.TreeDataProvider<At
 
   async getChildren(parent?: AttemptNode): Promise<AttemptNode[]> {
     if (parent) return (await scoreHistory(parent.attempt)).reverse().map((past) => ({ ...parent, past }));
-    return (await this.store.attempts((warning) => this.feedback.warn(warning))).map((attempt) => ({
-      attempt,
-    }));
+    const attempts = await this.store.attempts((warning) => this.feedback.warn(warning));
+    this.drawn = await digestOf(attempts);
+    return attempts.map((attempt) => ({ attempt }));
+  }
+
+  /** A redraw loses the click that brought the focus, so there must be a reason for it. */
+  private async catchUp(): Promise<void> {
+    if ((await digestOf(await this.store.attempts(() => undefined))) !== this.drawn) this.refresh();
   }
 
   async getTreeItem(node: AttemptNode): Promise<vscode.TreeItem> {
@@ -60,7 +67,7 @@ export class AttemptsView extends Disposer implements vscode.TreeDataProvider<At
         description: [...marksOf(score), countsLabel(score), timeLabel(score.startedAt)]
           .filter(Boolean)
           .join(' · '),
-        iconPath: iconOf(score),
+        iconPath: scoreIcon(score),
         contextValue: 'score',
         command: isCurrent ? { title: 'Show', command: 'benchside.showScore', arguments: [node] } : undefined,
       };
@@ -76,7 +83,7 @@ export class AttemptsView extends Disposer implements vscode.TreeDataProvider<At
       tooltip: [task, prediction?.model, verdict, `Started ${timeLabel(createdAt)}`]
         .filter(Boolean)
         .join('\n'),
-      iconPath: iconOf(latest?.score),
+      iconPath: scoreIcon(latest?.score),
       contextValue: isCurrent ? 'currentAttempt' : 'attempt',
       collapsibleState: latest ? (isCurrent ? Expanded : Collapsed) : None,
     };
@@ -88,9 +95,10 @@ function briefLabel(score: Score): string {
   return [...marksOf(score), outcomeLabel(score.outcome), countsLabel(score)].filter(Boolean).join(' · ');
 }
 
-function iconOf(score: Score | undefined): vscode.ThemeIcon {
-  if (!score) return new vscode.ThemeIcon('circle-large-outline');
-  return score.resolved
-    ? new vscode.ThemeIcon('pass', new vscode.ThemeColor('testing.iconPassed'))
-    : new vscode.ThemeIcon('error', new vscode.ThemeColor('testing.iconFailed'));
+async function digestOf(attempts: readonly Attempt[]): Promise<string> {
+  const lines = attempts.map(async (attempt) => [
+    attempt.id,
+    (await latestScore(attempt).catch(() => undefined))?.number,
+  ]);
+  return JSON.stringify(await Promise.all(lines));
 }

@@ -4,6 +4,8 @@ export interface PageState {
   readonly facts: readonly string[];
   /** Markdown. */
   readonly statement: string;
+  /** The statement is an issue's title and text. */
+  readonly isIssue: boolean;
   readonly isScoring: boolean;
   /** Why the task cannot be scored, if it cannot. */
   readonly unscorable?: string;

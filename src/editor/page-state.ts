@@ -30,6 +30,7 @@ export function pageState(sources: PageSources): PageState {
     title: id,
     facts: [benchmark, repo, model, attemptNumber ? `try ${attemptNumber}` : ''].filter(Boolean),
     statement,
+    isIssue: benchmark === 'swebench',
     isScoring: scores.isScoring,
     unscorable: unscorable && `${unscorable.message} ${unscorable.remedy}`,
     patch: given.fit && patchOf(given.fit),

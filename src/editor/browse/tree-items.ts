@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { type Score, verdictLabel } from '../../model/score';
+import { verdictLabel } from '../../model/score';
+import { scoreIcon } from '../score-icon';
 import type { Node, NodeOf } from './nodes';
 import { sourceIcon, sourceKey, sourceLabel } from './source';
 import type { Standing } from './standings';
@@ -77,11 +78,6 @@ function idOf({ source, kind }: Node, ...parts: unknown[]): string {
 
 function command(name: string, node: Node): vscode.Command {
   return { title: name, command: `benchside.${name}`, arguments: [node] };
-}
-
-function scoreIcon(score: Score | undefined): vscode.ThemeIcon {
-  if (!score) return icon('circle-large-outline');
-  return score.resolved ? icon('pass', 'testing.iconPassed') : icon('error', 'testing.iconFailed');
 }
 
 function icon(name: string, color?: string): vscode.ThemeIcon {
