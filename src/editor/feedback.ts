@@ -54,7 +54,7 @@ export class Feedback implements vscode.Disposable {
           progress: (message, fraction) => {
             const increment = fraction === undefined ? undefined : (fraction - shown) * 100;
             shown = fraction ?? shown;
-            progress.report({ message: unlinked(message), increment });
+            progress.report({ message: message === title ? undefined : unlinked(message), increment });
           },
           output: (text) => this.channel.append(stripVTControlCharacters(text)),
           warn: (warning) => this.warn(warning),

@@ -57,20 +57,20 @@ RUN ln -s /opt/miniconda3/envs/testbed/bin/patch /usr/bin/patch \
  && git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m SWE-bench
 `;
 
-/** The published row, unchanged. Unless the engine has the image that it names, a stand-in is built under that name. */
+/** The published row, on a stand-in image. That has a name of its own, lest a real score later mistake it for the real one. */
 export async function publishedRow(id: keyof typeof STAND_INS) {
   const file = await asyncBufferFromFile(dataPath('swebench', 'v5', 'verified.parquet'));
   const row = (await parquetReadObjects({ file, compressors })).find(({ instance_id }) => instance_id === id);
   assert.ok(row, `SWE-bench Verified has no ${id}`);
   await ensureBaseImage();
-  await ensureImage(row.image, async (context) => {
+  const image = `benchside-test/${id}:latest`;
+  await ensureImage(image, async (context) => {
     const { release, packages, adjust } = STAND_INS[id];
-    console.error(`Building a stand-in, which takes the name ${row.image} on this engine`);
     const root = join(context, 'root');
     await installConda(root, [...packages, 'pip=24.2', 'setuptools=69', 'wheel', 'patch']);
     await cp(await sourceRelease(...release), join(root, 'testbed'), { recursive: true });
     await adjust(join(root, 'testbed'), row);
     return dockerfile(row.base_commit);
   });
-  return row;
+  return { ...row, image };
 }
