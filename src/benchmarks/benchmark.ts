@@ -68,6 +68,16 @@ export interface Submitted {
   readonly attemptNumber: number;
 }
 
+/** What the names of its files tell of a task folder, so that a remote one can be found and listed cheaply. */
+export interface FolderLayout {
+  /** The file that makes a folder a task. */
+  readonly marker: string;
+  /** The other files that can bear on a task's id, repository or image. */
+  readonly naming?: readonly string[];
+  /** Content for files that a listing does not fetch, but that `readFolder` would refuse if they were empty. */
+  readonly standIns?: Readonly<Record<string, string>>;
+}
+
 /**
  * All that differs between benchmarks. The readers return undefined for what is not theirs, and throw a
  * `BenchError` with code `malformed-task`, naming the field or file, for what is theirs but broken.
@@ -76,6 +86,8 @@ export interface Benchmark<Spec = unknown> {
   readonly name: string;
   readRow?(row: Row): Task<Spec> | undefined;
   readFolder?(folder: string): Promise<Task<Spec> | undefined>;
+  /** Goes with `readFolder`, unless another benchmark describes the same format. */
+  readonly layout?: FolderLayout;
   /** Turns a fresh sandbox of the task's environment into the solver's, with no trace of the answer. */
   prepare(task: Task<Spec>, sandbox: Sandbox, job: Job): Promise<Workplace>;
   /** Runs the official procedure. Broken infrastructure rejects; it is never a verdict. */
@@ -92,10 +104,10 @@ export interface Benchmark<Spec = unknown> {
    * Returns the command that did it. Undefined if none did, and then no file has changed.
    */
   apply?(task: Task<Spec>, patch: Buffer, sandbox: Sandbox, job: Job): Promise<string | undefined>;
-  /** Grades what the official harness saved. Rejects with `unreadable-results` if that holds no verdict. */
-  gradeSaved(task: Task<Spec>, saved: SavedRun): Promise<Verdict>;
+  /** Grades what the official harness saved. Fails with `unreadable-results` if that holds no verdict. */
+  gradeSaved(task: Task<Spec>, saved: SavedRun): Verdict | Promise<Verdict>;
   /** Patches that add the hidden tests, in order, to the files that the solver starts from. */
-  hiddenTests?(task: Task<Spec>, suite?: string): Promise<Buffer[]>;
+  hiddenTests?(task: Task<Spec>, suite?: string): Buffer[] | Promise<Buffer[]>;
   /** Whether a patch's change to this path is still there when the tests run. Left out where every change is. */
   reachesTests?(task: Task<Spec>, path: string): boolean;
   /** A record of the predictions file that the harness reads. A harness with no such file leaves this out. */

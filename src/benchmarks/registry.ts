@@ -1,6 +1,6 @@
 import { BenchError } from '../model/errors';
 import type { Task, TaskOrigin } from '../model/task';
-import type { Benchmark } from './benchmark';
+import type { Benchmark, FolderLayout } from './benchmark';
 import { featureBench } from './featurebench/benchmark';
 import { harbor } from './harbor/benchmark';
 import { lolBench } from './lolbench/benchmark';
@@ -8,6 +8,8 @@ import { sweBench } from './swebench/benchmark';
 
 /** The first to recognise a task reads it, so LoLBench comes before the Harbor format that it is written in. */
 const BENCHMARKS: readonly Benchmark[] = [featureBench, lolBench, harbor, sweBench];
+
+export const LAYOUTS: readonly FolderLayout[] = BENCHMARKS.flatMap(({ layout }) => layout ?? []);
 
 /** Undefined when no benchmark recognises it. */
 export async function readTask(origin: TaskOrigin): Promise<Task | undefined> {

@@ -13,7 +13,7 @@ const HEAD_BYTES = 256;
 const MAX_GZIP_LAYERS = 3;
 
 /** Chunks whose first bytes have been looked at, and not consumed. */
-export interface Decoded {
+interface Decoded {
   readonly head: Buffer;
   readonly chunks: Chunks;
   /** Whether these are still the file's own bytes, at their own offsets. */
@@ -94,4 +94,10 @@ export function unreadable(path: string, cause: unknown): BenchError {
         cause,
       });
   }
+}
+
+export function notRereadable(code: string, name: string): BenchError {
+  return new BenchError(code, `${name} is a pipe or a device, which can be read only once.`, {
+    remedy: 'Save its content to a file, and name that.',
+  });
 }

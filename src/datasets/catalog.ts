@@ -59,7 +59,8 @@ export class Catalog {
   async toDataset(): Promise<Dataset> {
     const tasks: TaskListing[] = [];
     for await (const page of this.listings()) tasks.push(...page);
-    return { tasks, rejected: this.rejected, read: (id, job) => this.read(id, job) };
+    const { rejected, rejectedCount } = this;
+    return { tasks, rejected, rejectedCount, read: (id, job) => this.read(id, job) };
   }
 
   private async read(id: string, job: Job): Promise<Task> {

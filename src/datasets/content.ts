@@ -3,8 +3,6 @@ import { BenchError } from '../model/errors';
 import { type Chunks, decode, MEGABYTE, withFile } from './bytes';
 import { isLfsPointer, lfsPointerError } from './lfs';
 
-export { unreadable } from './bytes';
-
 /** Counted after unpacking. */
 export const MAX_CONTENT_BYTES = 256 * MEGABYTE;
 

@@ -1,15 +1,12 @@
 import { buffer } from 'node:stream/consumers';
-import { setImmediate } from 'node:timers/promises';
 import { BenchError } from '../model/errors';
+import { pauser } from '../patch/pause';
 import { type Chunks, decode, withFile } from './bytes';
 import type { Item, Reading, Span } from './item';
 import { jsonItems } from './json/items';
 import { parseRow } from './json/parse';
 import { isLfsPointer, lfsPointerError } from './lfs';
 import { isParquet, parquetItems } from './parquet';
-
-/** The longest that items are handed out before the editor gets a turn. */
-const TURN_MS = 20;
 
 const UNREADABLE: readonly (readonly [head: RegExp, what: string, remedy: string])[] = [
   [
@@ -42,12 +39,9 @@ export function fileItems(
     const items = isParquet(head)
       ? parquetItems(isVerbatim ? path : chunks, name)
       : jsonItems(watched(chunks, signal), name);
-    let turnEnd = performance.now() + TURN_MS;
+    const pause = pauser(signal);
     for await (const item of items) {
-      if (performance.now() > turnEnd) {
-        await setImmediate();
-        turnEnd = performance.now() + TURN_MS;
-      }
+      await pause();
       signal?.throwIfAborted();
       yield item;
     }

@@ -4,7 +4,7 @@ import { readTask } from '../benchmarks/registry';
 import { messageOf } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Task } from '../model/task';
-import { byName, LAYOUTS, MAX_DEPTH, PASSED_OVER } from './layouts';
+import { byName, MARKERS, MAX_DEPTH, PASSED_OVER } from './layouts';
 import { isLfsPointerFile, LFS_REMEDY, lfsPointersIn } from './lfs';
 import { type Entry, entryOf, type Source, taskOf } from './source';
 
@@ -71,9 +71,8 @@ function describePointers([first, ...others]: readonly string[]): string {
 /** A reader only throws for a task of its own that is broken. */
 async function isTask(folder: string): Promise<boolean> {
   if (await readTask({ folder }).then(Boolean, () => true)) return true;
-  return (await Promise.all(LAYOUTS.map(({ marker }) => isLfsPointerFile(join(folder, marker))))).includes(
-    true,
-  );
+  const arePointers = await Promise.all(MARKERS.map((marker) => isLfsPointerFile(join(folder, marker))));
+  return arePointers.includes(true);
 }
 
 async function subfolders(folder: string): Promise<string[]> {

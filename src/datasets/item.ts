@@ -1,5 +1,3 @@
-import type { Row } from '../model/task';
-
 /** Where a value lies: in bytes of the decoded text, or in rows of a Parquet file. `end` is exclusive. */
 export interface Span {
   readonly start: number;
@@ -17,7 +15,3 @@ export type Item = Reading & {
   /** Lets `itemAt` read a value again. */
   readonly span?: Span;
 };
-
-export function isRow(value: unknown): value is Row {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}

@@ -3,6 +3,7 @@ import { basename, resolve } from 'node:path';
 import { BenchError, codeOf } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Dataset, Task } from '../model/task';
+import { notRereadable } from './bytes';
 import { Catalog } from './catalog';
 import { completeTask } from './complete';
 import { folderSource } from './folders';
@@ -16,7 +17,7 @@ import type { Source } from './source';
 export { completeTask };
 export { hubSplits } from './hub/dataset';
 
-export interface DatasetOptions extends HubOptions {
+interface DatasetOptions extends HubOptions {
   readonly split?: string;
 }
 
@@ -80,15 +81,7 @@ async function openSource(source: string, options: DatasetOptions, job: Job): Pr
       remedy: `Name ${SOURCES}.`,
     });
   }
-  if (!found.isDirectory() && !found.isFile()) {
-    throw new BenchError(
-      'malformed-dataset',
-      `${source} is a pipe or a device, which can be read only once.`,
-      {
-        remedy: 'Save its content to a file, and name that.',
-      },
-    );
-  }
+  if (!found.isDirectory() && !found.isFile()) throw notRereadable('malformed-dataset', source);
   if (options.split !== undefined) {
     job.warn({
       code: 'split-ignored',

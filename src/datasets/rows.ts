@@ -1,9 +1,10 @@
 import { stat } from 'node:fs/promises';
 import type { Job } from '../model/job';
+import { isRow } from '../model/json';
 import type { Row } from '../model/task';
 import { MEGABYTE } from './bytes';
 import { fileItems, itemAt } from './file';
-import { isRow, type Item, type Span } from './item';
+import type { Item, Span } from './item';
 import { changedSince, type Entry, entryOf, type Source, taskOf } from './source';
 
 /** Anything smaller is read before a percentage could be seen. */

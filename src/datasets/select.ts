@@ -1,11 +1,11 @@
 import { diffChars } from 'diff';
 import { BenchError } from '../model/errors';
-import type { Dataset, TaskListing } from '../model/task';
+import type { Dataset, Rejection, TaskListing } from '../model/task';
 
 const SHOWN = 5;
 
 /** `id` may be left out when the dataset holds one task. */
-export function selectTask({ tasks, rejected }: Dataset, id?: string): TaskListing {
+export function selectTask({ tasks, rejected, rejectedCount }: Dataset, id?: string): TaskListing {
   const found = id === undefined && tasks.length === 1 ? tasks[0] : tasks.find((task) => task.id === id);
   if (found) return found;
   const broken = rejected.filter(
@@ -14,7 +14,7 @@ export function selectTask({ tasks, rejected }: Dataset, id?: string): TaskListi
   if (broken.length > 0) {
     const message = tasks.length === 0 ? 'No task could be read.' : `The task ${id} could not be read.`;
     throw new BenchError('malformed-task', message, {
-      details: shortList(broken.map(({ where, reason }) => `${where}: ${reason}`)),
+      details: shortList(broken.map(describeRejection), tasks.length === 0 ? rejectedCount : broken.length),
       remedy: 'Correct the task, or get a fresh copy of the dataset.',
     });
   }
@@ -49,6 +49,11 @@ export function nearIds(wanted: string, ids: readonly string[]): string[] {
     .map(({ id }) => id);
 }
 
-export function shortList(lines: readonly string[]): readonly string[] {
-  return lines.length > SHOWN ? [...lines.slice(0, SHOWN), `and ${lines.length - SHOWN} more`] : lines;
+/** `total` is for lines that are themselves only the first of more. */
+export function shortList(lines: readonly string[], total = lines.length): readonly string[] {
+  return total > SHOWN ? [...lines.slice(0, SHOWN), `and ${total - SHOWN} more`] : lines;
+}
+
+export function describeRejection({ where, reason }: Rejection): string {
+  return `${where}: ${reason}`;
 }

@@ -7,7 +7,7 @@ import type { Rejection, Task, TaskOrigin } from '../model/task';
 const SHOWN_COLUMNS = 30;
 
 /** A task that a source holds. It may be only an outline, good for a listing. */
-export interface Found<Address = unknown> {
+interface Found<Address = unknown> {
   readonly where: string;
   readonly task: Task;
   /** Plain JSON, by which the source finds the task again. */

@@ -1,3 +1,4 @@
+import type { Warning } from './job';
 import type { Log } from './score';
 import type { Rejection } from './task';
 
@@ -15,6 +16,8 @@ export interface Prediction {
   /** The source of the task, where the run names one that is still there. */
   readonly source?: string;
   readonly results?: SavedResults;
+  /** For whoever chooses it, such as that the harness would pass over it. */
+  readonly warning?: Warning;
 }
 
 export interface SavedResults {

@@ -60,7 +60,10 @@ export interface TaskListing extends Pick<Task, 'id' | 'benchmark' | 'repo'> {
 /** One broken task does not hide the others. */
 export interface Dataset {
   readonly tasks: readonly TaskListing[];
+  /** Of very many, only the first, and then an entry that counts the others. */
   readonly rejected: readonly Rejection[];
+  /** How many tasks could not be read, whether or not `rejected` names them. */
+  readonly rejectedCount: number;
   /** Reads one of `tasks` in full, as it was published. It pulls no image. */
   read(id: string, job: Job): Promise<Task>;
 }

@@ -8,7 +8,7 @@ export interface GitOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface GitResult {
+interface GitResult {
   readonly exitCode: number;
   readonly stdout: Buffer;
   readonly stderr: string;

@@ -1,6 +1,6 @@
+import { append } from '../model/multimap';
 import type { TestResult } from '../model/score';
 import { type Key, keyOf, nameOf, spellingsOf, suffixesOf } from './case-key';
-import { append } from './multimap';
 import { worseStatus, type Breakage, type Case, type Failure, type Report } from './report';
 import { parseTestId } from './test-id';
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Log, TestResult } from '../model/score';
+import { clip } from '../model/text';
 import { CaseIndex } from './case-index';
 import { explain, MESSAGE_CHARS } from './explain';
 import { homeFileNames, homesOf } from './homes';
@@ -7,7 +8,6 @@ import { Locator } from './locate';
 import { readLogs, reportsOf } from './logs';
 import type { Comparison } from './report';
 import { ownFrames, SourceFiles } from './source-files';
-import { clip } from './text';
 
 /** The repository in the scoring container. Each call is slow, so callers batch. */
 export interface SourceTree {
@@ -19,7 +19,7 @@ export interface SourceTree {
   read(paths: readonly string[]): Promise<Map<string, string>>;
 }
 
-export interface Diagnosis {
+interface Diagnosis {
   readonly tests: TestResult[];
   /** The text of the files that locations and frames name. */
   readonly sources: Map<string, string>;

@@ -1,16 +1,17 @@
 import { isFailure, type TestResult } from '../model/score';
+import { clip } from '../model/text';
 import type { CaseIndex } from './case-index';
 import { traceFailure } from './failures/trace';
 import type { Case, Failure } from './report';
 import { parseTestId, testPath } from './test-id';
-import { clip, paragraphs } from './text';
+import { paragraphs } from './text';
 
 export const MESSAGE_CHARS = 8000;
 const SHOWN_CASES = 10;
 const OTHER_CASE_CHARS = 300;
 const UNREAD_PASS = 'The log shows that this test passed, but the benchmark could not read that result.';
 
-export interface Explanation {
+interface Explanation {
   readonly failure?: Failure;
   readonly durationMs?: number;
 }

@@ -29,7 +29,7 @@ export const FORMATS = [
   'compiler',
 ] as const;
 
-export type Reports = Partial<Record<(typeof FORMATS)[number], Report>>;
+type Reports = Partial<Record<(typeof FORMATS)[number], Report>>;
 
 /** All that one log says. */
 export interface Reading {

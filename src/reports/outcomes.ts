@@ -2,7 +2,7 @@ import type { Log, TestStatus } from '../model/score';
 import { FORMATS, readLog } from './logs';
 import { worseStatus, type Report } from './report';
 
-export interface TestOutcome {
+interface TestOutcome {
   readonly id: string;
   readonly status: TestStatus;
 }

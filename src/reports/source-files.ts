@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { append } from '../model/multimap';
 import type { StackFrame } from '../model/score';
-import { append } from './multimap';
 import type { PrintedFrame } from './report';
 
 const SOURCE_FILE = /^[^\0\n<]+\.(?:pyx?|pyi|pxd|pxi|java|scala|kt|groovy|rs|go|c|cc|cpp|cxx|h|hpp)$/;

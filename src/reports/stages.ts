@@ -1,5 +1,5 @@
 /** A console log, cut where SWE-bench's script marks the start and the end of its tests. */
-export interface Stages {
+interface Stages {
   /** Git's and the installer's output. Empty in a log with no marks. */
   readonly setUp: readonly string[];
   /** To the end of the log, since a runner's buffered output can arrive after the end mark. */

@@ -18,10 +18,6 @@ export function matchLine(pattern: RegExp, line: string | undefined): RegExpExec
   return line === undefined || line.length > MARKUP_CHARS ? null : pattern.exec(line);
 }
 
-export function clip(text: string, maxChars: number): string {
-  return text.length > maxChars ? `${text.slice(0, maxChars - 1)}…` : text;
-}
-
 export function paragraphs(...parts: readonly (string | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }

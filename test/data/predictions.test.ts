@@ -182,8 +182,8 @@ describe("Real logs of FeatureBench's tests, with no report", () => {
     assert.ok(verdicts.every(({ warnings }) => warnings[0].code === 'verdict-inferred'));
   });
 
-  it('are not a reward to Harbor', async () => {
-    await assert.rejects(harbor.gradeSaved({ id: 'lightning' }, saved(3)), {
+  it('are not a reward to Harbor', () => {
+    assert.throws(() => harbor.gradeSaved({ id: 'lightning' }, saved(3)), {
       code: 'unreadable-results',
       remedy: /reward\.txt/,
     });

@@ -69,6 +69,12 @@ describe('a Hub repository of task folders', () => {
     assert.deepEqual([hub.takeDownloads(), await hubSplits(NAME, options, job())], [[], []]);
   });
 
+  it("lists a task that also has a file named as another benchmark's marker", async () => {
+    hub.files = { ...harborTask('t1'), 'harbor/t1/instance.json': '{"source": "shop"}' };
+    const dataset = await load();
+    assert.deepEqual([idsIn(dataset), dataset.rejected], [['t1'], []]);
+  });
+
   it('lists the sample, which builds its images, from its configuration alone', async () => {
     hub.files = uploaded(sampleFolder(), 'pantry/');
     assert.deepEqual((await load()).tasks, (await loadDataset('sample', options, job())).tasks);

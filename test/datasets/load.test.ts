@@ -128,6 +128,12 @@ describe('loadDataset of a file', () => {
     assert.deepEqual(namesIn(dataset), ['a']);
     assert.equal(dataset.rejected.length, MAX_REJECTIONS + 1);
     assert.equal(dataset.rejected.at(-1).reason, '51 more could not be read.');
+    assert.equal(dataset.rejectedCount, MAX_REJECTIONS + 51);
+  });
+
+  it('counts every rejection when no task can be read', async () => {
+    const found = findTask(fileOf('{}\n'.repeat(2000)), undefined, OPTIONS, quietJob());
+    await assert.rejects(found, ({ details }) => details.at(-1) === 'and 1995 more');
   });
 
   it('reads any task of many, and knows where a repeated id was first', async () => {

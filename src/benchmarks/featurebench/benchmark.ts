@@ -11,10 +11,11 @@ export const featureBench: Benchmark<FeatureSpec> = {
   name: NAME,
   readRow,
   readFolder,
+  layout: { marker: 'instance.json' },
   prepare,
   verify,
   gold: (task) => Promise.resolve(task).then(goldOf),
-  gradeSaved: (task, saved) => Promise.resolve().then(() => gradeSaved(task, saved)),
+  gradeSaved,
 
   async apply(_task, patch, sandbox, job) {
     const refusal = await new Testbed(sandbox, job.signal).apply(patch);
@@ -22,8 +23,7 @@ export const featureBench: Benchmark<FeatureSpec> = {
   },
 
   // At Level 2 the patch is to the complete repository, which the solver never has.
-  hiddenTests: ({ spec }) =>
-    Promise.resolve().then(() => (spec.level === 1 ? [reversePatch(Buffer.from(spec.testPatch))] : [])),
+  hiddenTests: ({ spec }) => (spec.level === 1 ? [reversePatch(Buffer.from(spec.testPatch))] : []),
 
   // Level 2 restores the repository over the candidate, and only what starts with a dot survives that.
   reachesTests: ({ spec }, path) => spec.level === 1 || path.startsWith('.'),

@@ -2,7 +2,8 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import type { Warning } from '../../model/job';
-import { parseJson } from '../harbor/reward';
+import { parseJson } from '../../model/json';
+import { reportEntries } from '../report';
 import { linesOf } from './results';
 import { refusalIn } from './testbed';
 
@@ -57,9 +58,7 @@ const WARNINGS: readonly (readonly [RegExp, Warning])[] = [
 
 /** `report.json`, with or without the id around it. */
 export function reportIn(text: string): Report | undefined {
-  const value = parseJson(text);
-  const [keyed] = Object.entries(z.record(z.string(), reportSchema).safeParse(value).data ?? {});
-  return keyed ? { ...keyed[1], task: keyed[0] } : reportSchema.safeParse(value).data;
+  return reportEntries(parseJson(text), reportSchema)[0];
 }
 
 export function journalIn(text: string): Journal | undefined {

@@ -1,5 +1,6 @@
 import { BenchError } from '../../model/errors';
 import type { Job } from '../../model/job';
+import { listed } from '../../model/text';
 import { touchedPaths } from '../../patch/parse';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
@@ -8,7 +9,6 @@ import { activation } from './shell';
 import { type FeatureTask, ROOT } from './task';
 import { Testbed } from './testbed';
 import traces from './traces.sh';
-import { listed } from './warnings';
 
 export async function prepare(task: FeatureTask, sandbox: Sandbox, job: Job): Promise<Workplace> {
   const { spec } = task;

@@ -1,6 +1,7 @@
 import { BenchError } from '../../model/errors';
 import type { Warning } from '../../model/job';
 import type { TestGroup, TestLists, TestResult, Verdict } from '../../model/score';
+import { listed } from '../../model/text';
 import { holdsDiff } from '../../patch/parse';
 import type { SavedRun } from '../benchmark';
 import { grade, untested } from './grade';
@@ -8,7 +9,7 @@ import { type Journal, journalIn, type Report, reportIn } from './harness-files'
 import { type Run, succeeded, type TestFile, testFiles } from './run';
 import { savedRuns } from './saved-runs';
 import type { FeatureTask } from './task';
-import { candidateWarnings, listed } from './warnings';
+import { candidateWarnings } from './warnings';
 
 const GIVE_MORE =
   "Give report.json or run_instance.log as well, from the prediction's folder under eval_outputs.";

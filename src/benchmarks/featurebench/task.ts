@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { z } from 'zod';
 import { BenchError, codeOf, messageOf } from '../../model/errors';
 import type { Row, Task, TaskOrigin } from '../../model/task';
+import { optionalText, readColumns } from '../columns';
 import { repoSettings, type Settings, settingsOf } from './settings';
 
 export const NAME = 'featurebench';
@@ -25,10 +26,6 @@ export type FeatureTask = Task<FeatureSpec>;
 const LEVEL_SUFFIX = /\.lv[12]$/;
 const DOCKER_HUB = 'docker.io';
 
-const optionalText = z
-  .string()
-  .nullish()
-  .transform((text) => text ?? '');
 const testFile = z
   .string()
   .min(1)
@@ -85,11 +82,7 @@ function isOurs(row: Row): boolean {
 }
 
 function toTask(row: Row, origin: TaskOrigin): FeatureTask {
-  const { data, error } = columns.safeParse(row);
-  if (error) {
-    const problems = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
-    throw malformed(typeof row.instance_id === 'string' ? row.instance_id : 'with no id', problems);
-  }
+  const data = readColumns(row, columns, malformed);
   const level = data.instance_id.endsWith('1') ? 1 : 2;
   const settings = settingsOf(data.repo, data.repo_settings);
   const { env, gpus, shmSizeMb } = settings;

@@ -1,30 +1,20 @@
 import type { Warning } from '../../model/job';
 import { touchedPaths } from '../../patch/parse';
+import { warningAbout } from '../warnings';
 import { causeOf, isOverwritten, reachedTests, type Run, succeeded } from './run';
 import type { FeatureSpec } from './task';
-
-const MOST_LISTED = 3;
-
-export function listed(names: readonly string[]): string {
-  const more = names.length - MOST_LISTED;
-  return `${names.slice(0, MOST_LISTED).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
-}
-
-function about(names: readonly string[], code: string, statement: string): Warning[] {
-  return names.length > 0 ? [{ code, message: `${statement}: ${listed([...new Set(names)])}.` }] : [];
-}
 
 /** Where a candidate changes the tests that judge it. */
 export function candidateWarnings(spec: FeatureSpec, patch: Buffer): Warning[] {
   // Level 2 restores the repository over the candidate.
   const paths = spec.level === 1 ? touchedPaths(patch) : [];
   return [
-    ...about(
+    ...warningAbout(
       paths.filter((path) => spec.failToPass.includes(path)),
       'hidden-test-touched',
       'The patch writes to the path of a hidden test, where the real test replaces it',
     ),
-    ...about(
+    ...warningAbout(
       paths.filter((path) => spec.passToPass.includes(path)),
       'tests-changed',
       'The patch changes P2P tests, and the changed tests are the ones that run',
@@ -41,22 +31,22 @@ export function runWarnings(runs: readonly Run[]): Warning[] {
   );
   return [
     ...runs.flatMap(failureWarning),
-    ...about(
+    ...warningAbout(
       expectedToFail.map(({ name }) => name),
       'xfail-counted',
       'These F2P tests count as successes, but ended as expected failures and never passed',
     ),
-    ...about(
+    ...warningAbout(
       unproven.map(({ file }) => file),
       'nothing-passed',
       'The F2P run counts as a success by its exit status, but reported no passing test',
     ),
-    ...about(
+    ...warningAbout(
       runs.flatMap(sharedNames),
       'test-names-collide',
       'The official lists cut names short, so that several tests count as one',
     ),
-    ...about(
+    ...warningAbout(
       runs.filter((run) => isOverwritten(run, runs)).map(({ file }) => file),
       'log-overwritten',
       'The official lists leave out a P2P file when a later one has the same name, though it still has to pass',

@@ -12,6 +12,12 @@ import { verify } from './verify';
 export const harbor: Benchmark<HarborSpec> = {
   name: 'harbor',
 
+  layout: {
+    marker: 'task.toml',
+    naming: ['environment/docker-compose.yaml'],
+    standIns: { 'tests/docker-compose.yaml': 'services: {main: {image: verifier}}' },
+  },
+
   async readFolder(hostPath) {
     const folder = new TaskFolder(hostPath);
     const config = await readConfig(folder);
@@ -26,7 +32,7 @@ export const harbor: Benchmark<HarborSpec> = {
 
   verify: ({ spec }, candidate, verification) => verify(spec, candidate, verification),
 
-  gradeSaved: ({ id }, saved) => Promise.resolve().then(() => gradeSaved(id, saved)),
+  gradeSaved,
 
   async gold({ spec }) {
     if (!(await new TaskFolder(spec.hostPath).has(SOLVE_SCRIPT))) {

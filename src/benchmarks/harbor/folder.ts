@@ -1,7 +1,8 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { isAbsolute, join, posix, relative, sep } from 'node:path';
+import { join, posix } from 'node:path';
 import { BenchError, codeOf } from '../../model/errors';
 import type { FileEntry } from '../../model/file';
+import { isInside } from '../host-path';
 
 /** A task's files on the host. Paths are relative, with forward slashes, and never lead out of the folder. */
 export class TaskFolder {
@@ -24,8 +25,7 @@ export class TaskFolder {
       if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
       throw codeOf(error) === 'ELOOP' ? this.malformed(`${path} is a link that never ends`) : error;
     }
-    const inside = relative(await realpath(this.hostPath), real);
-    if (!isAbsolute(inside) && inside.split(sep)[0] !== '..') return real;
+    if (isInside(await realpath(this.hostPath), real)) return real;
     throw this.malformed(
       `${path} leads outside the task folder`,
       'Replace the link with a copy. With `hf download`, pass --local-dir, since its cache is made of links.',

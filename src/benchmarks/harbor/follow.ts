@@ -3,7 +3,7 @@ import type { Job } from '../../model/job';
 import type { ExecOptions, ExecResult, Sandbox } from '../../sandbox/sandbox';
 import followScript from './follow.sh';
 
-export interface TaskScript extends Pick<ExecOptions, 'user' | 'env' | 'timeoutMs'> {
+interface TaskScript extends Pick<ExecOptions, 'user' | 'env' | 'timeoutMs'> {
   readonly path: string;
   readonly outputPath: string;
   /** Files to which the script sends output of its own accord. */

@@ -9,7 +9,7 @@ const TOTAL_BYTES = 96_000_000;
 const BINARY = /\.(png|jpe?g|gif|webp|mp4|webm|pdf|zip|t?gz|xz|zst|tar|jar|bin|pyc|db|sqlite3?)$/i;
 
 /** Where a verifier leaves output. */
-export interface LogSource {
+interface LogSource {
   /** The folder that the logs are named from. */
   readonly folder: string;
   /** The arguments of a `find` that selects them. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { BenchError } from '../../model/errors';
+import { parseJson } from '../../model/json';
 import type { Log } from '../../model/score';
 import { lastLines } from './container';
 import { logText } from './logs';
@@ -37,15 +38,6 @@ export function readRewards(logs: readonly Log[]): Rewards {
 export function mainReward(rewards: Rewards): number {
   const values = Object.values(rewards);
   return rewards.reward ?? values.sort((a, b) => a - b).find((value) => value !== 1) ?? 1;
-}
-
-/** Undefined for what is not JSON. */
-export function parseJson(text: string | undefined): unknown {
-  try {
-    return JSON.parse(text ?? '');
-  } catch {
-    return undefined;
-  }
 }
 
 function badReward(problem: string, content: string): BenchError {

@@ -22,7 +22,7 @@ export interface TestRun {
   readonly logs: readonly Log[];
 }
 
-export interface TestOptions {
+interface TestOptions {
   /** `[verifier.env]`, expanded. */
   readonly env: Readonly<Record<string, string>>;
   /** More files to show live. */

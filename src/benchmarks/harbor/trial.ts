@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { BenchError } from '../../model/errors';
 import type { Warning } from '../../model/job';
+import { parseJson } from '../../model/json';
 import type { Log } from '../../model/score';
 import { logText } from './logs';
-import { parseJson, readRewards, type Rewards } from './reward';
+import { readRewards, type Rewards } from './reward';
 import type { TestRun } from './test-script';
 
 const optionalText = z.string().nullish().catch(undefined);
@@ -16,9 +17,9 @@ export const trialOutcome = z.object({
   exception_info: z.object({ exception_type: z.string(), exception_message: optionalText }).nullish(),
 });
 
-export type TrialOutcome = z.infer<typeof trialOutcome>;
+type TrialOutcome = z.infer<typeof trialOutcome>;
 
-export interface SavedTrial extends TestRun {
+interface SavedTrial extends TestRun {
   /** Undefined when nothing that was saved gives them. */
   readonly rewards?: Rewards;
   readonly warnings: readonly Warning[];

@@ -4,6 +4,7 @@ import { holdsDiff } from '../../patch/parse';
 import { readOutcomes } from '../../reports/outcomes';
 import type { SavedRun, Verified } from '../benchmark';
 import { mainReward, type Rewards } from './reward';
+import type { HarborTask } from './task';
 import { noReward, readSavedTrial } from './trial';
 
 const NO_TESTS = { passed: [], failed: [] };
@@ -28,8 +29,8 @@ export function verdictOf(rewards: Rewards | undefined, logs: readonly Log[], is
   };
 }
 
-export function gradeSaved(task: string, { logs, patch }: SavedRun): Verdict {
-  const { rewards, timedOut, warnings } = readSavedTrial(task, logs);
+export function gradeSaved({ id }: HarborTask, { logs, patch }: SavedRun): Verdict {
+  const { rewards, timedOut, warnings } = readSavedTrial(id, logs);
   if (!rewards && !timedOut) throw noReward();
   return { ...verdictOf(rewards, logs, patch !== undefined && !holdsDiff(patch)), warnings };
 }

@@ -12,7 +12,7 @@ import placeFilesScript from './place-files.sh';
 const STAGING = '/tmp/benchside-patch';
 
 /** The solver's folder, and who works in it. */
-export interface Worktree extends Pick<ExecOptions, 'user' | 'signal'> {
+interface Worktree extends Pick<ExecOptions, 'user' | 'signal'> {
   readonly sandbox: Sandbox;
   readonly root: string;
 }

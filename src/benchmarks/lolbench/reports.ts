@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { parseJson } from '../../model/json';
 import type { Log } from '../../model/score';
 import { logText } from '../harbor/logs';
-import { parseJson } from '../harbor/reward';
 
 export const RUNNER_LOG = 'private_run.log';
 
@@ -22,9 +22,9 @@ const summarySchema = z.object({
   f2p: z.object({}).loose(),
 });
 
-export type Summary = z.infer<typeof summarySchema>;
+type Summary = z.infer<typeof summarySchema>;
 export type GraderReport = z.infer<typeof graderSchema>;
-export type AgentReport = z.infer<typeof agentSchema>;
+type AgentReport = z.infer<typeof agentSchema>;
 
 export function summaryIn(text: string): Summary | undefined {
   return summarySchema.safeParse(parseJson(text)).data;

@@ -9,7 +9,7 @@ import type { TestRun } from '../harbor/test-script';
 import { type GraderReport, readReports, RUNNER_LOG } from './reports';
 import type { Suite } from './suite';
 
-export interface Grading {
+interface Grading {
   readonly suite: Suite;
   /** Undefined when a saved run does not say. */
   readonly patch?: Buffer;

@@ -1,9 +1,9 @@
 import type { Job, Warning } from '../../model/job';
+import { listed } from '../../model/text';
 import { pathsNeeded } from '../../patch/fit';
 import { textFile, writeFiles } from '../../sandbox/files';
 import { type ExecOptions, ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
-import { listed } from '../featurebench/warnings';
 import text from './apply.sh';
 import { ROOT, type SweTask } from './task';
 
@@ -16,7 +16,7 @@ const MOST_ERRORS = 6;
 /** The values that apply.sh told of under a key. */
 type Facts = (key: 'command' | 'refusal' | 'discarded' | 'conflicted' | 'missing') => string[];
 
-export interface Application {
+interface Application {
   /** Undefined when no try worked. */
   readonly command?: string;
   readonly warnings: readonly Warning[];

@@ -11,12 +11,16 @@ export const sweBench: Benchmark<SweSpec> = {
   name: NAME,
   readRow,
   readFolder,
+  layout: {
+    marker: 'task.yaml',
+    standIns: { 'tests.json': '{"FAIL_TO_PASS": ["test"], "PASS_TO_PASS": []}' },
+  },
   prepare,
   verify,
   apply,
   gold: (task) => Promise.resolve(goldOf(task)),
-  gradeSaved: (task, saved) => Promise.resolve().then(() => gradeSaved(task, saved)),
-  hiddenTests: ({ spec }) => Promise.resolve(spec.testPatch ? [Buffer.from(spec.testPatch)] : []),
+  gradeSaved,
+  hiddenTests: ({ spec }) => (spec.testPatch ? [Buffer.from(spec.testPatch)] : []),
   // A row that holds only what grading needs has no commit to check another row against.
   completions: ({ unscorable, repo, spec }) =>
     unscorable?.code === 'classic-row' && spec.baseCommit ? currentSplits(repo) : [],

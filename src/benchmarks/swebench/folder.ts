@@ -2,7 +2,9 @@ import { readdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { codeOf, messageOf } from '../../model/errors';
+import { isRow } from '../../model/json';
 import type { Row } from '../../model/task';
+import { decodeText } from '../../model/text';
 import { before, universalNewlines } from './parsers/python-text';
 import { malformed, type SweTask, toTask } from './task';
 
@@ -17,16 +19,13 @@ export async function readFolder(folder: string): Promise<SweTask | undefined> {
   const broken = (problem: string): Error => malformed(basename(folder), [problem]);
   const text = async (name: string): Promise<string> => {
     if (!names.includes(name)) throw broken(`${name} is missing`);
-    const content = decoded(await readFile(join(folder, name)));
-    if (content.startsWith('version https://git-lfs.'))
-      throw broken(`${name} is a Git LFS pointer, which \`git lfs pull\` replaces with the data`);
-    return content;
+    return decodeText(await readFile(join(folder, name)));
   };
   const fields = async (name: string, parse: (text: string) => unknown): Promise<Row> => {
     const content = await text(name);
     try {
       const parsed = parse(content);
-      if (parsed && typeof parsed === 'object' && !Array.isArray(parsed)) return parsed as Row;
+      if (isRow(parsed)) return parsed;
     } catch (error) {
       throw broken(`${name} cannot be read: ${before(messageOf(error), '\n').replace(/:$/, '')}`);
     }
@@ -60,12 +59,6 @@ async function namesIn(folder: string): Promise<string[]> {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
     throw error;
   }
-}
-
-/** Drops a byte order mark, and follows that of UTF-16. */
-function decoded(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
 }
 
 /**

@@ -2,7 +2,7 @@ import { before, SPACE, universalNewlines } from './parsers/python-text';
 import { fails, type Parser, type Reading, type Result } from './parsers/result';
 
 export const START = '>>>>> Start Test Output';
-export const END = '>>>>> End Test Output';
+const END = '>>>>> End Test Output';
 export const APPLY_FAILED = '>>>>> Patch Apply Failed';
 const TIMED_OUT = '>>>>> Tests Timed Out';
 const FAILURE_MARKERS = [APPLY_FAILED, TIMED_OUT, '>>>>> Reset Failed', '>>>>> Tests Errored'];
@@ -28,7 +28,7 @@ export interface Refusal {
   readonly reason: string;
 }
 
-export interface TestLog {
+interface TestLog {
   /** What the log says, even when it is refused. */
   readonly results: readonly Result[];
   readonly refusal?: Refusal;

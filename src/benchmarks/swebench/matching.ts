@@ -1,9 +1,10 @@
+import { groupBy } from '../../model/multimap';
 import type { TestGroup } from '../../model/score';
 import { before } from './parsers/python-text';
 import { passes, type Result } from './parsers/result';
 
 /** What a log says of one expected test. */
-export interface Match {
+interface Match {
   /** The status that the harness goes by. Undefined when it finds none. */
   readonly status?: string;
   /** Every result that could be this test's, those that the harness forgets included. */
@@ -22,8 +23,8 @@ export interface Judged extends Match {
  * provided that they agree on passing.
  */
 export function matcher(results: readonly Result[]): (id: string, by: 'name' | 'prefix') => Match {
-  const byName = grouped(results, ({ name }) => name);
-  const namesByFunction = grouped(byName.keys(), functionOf);
+  const byName = groupBy(results, ({ name }) => name);
+  const namesByFunction = groupBy(byName.keys(), functionOf);
   return (id, by) => {
     const isPrefix = by === 'prefix' && !byName.has(id) && id.split('[').length > id.split(']').length;
     const names = isPrefix
@@ -41,14 +42,4 @@ export function agree(statuses: readonly string[]): boolean {
 
 function functionOf(id: string): string {
   return before(id, '[');
-}
-
-function grouped<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    group.push(item);
-    groups.set(keyOf(item), group);
-  }
-  return groups;
 }

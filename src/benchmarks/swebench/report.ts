@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Warning } from '../../model/job';
+import { parseJson } from '../../model/json';
 import type { TestLists, TestResult, Verdict } from '../../model/score';
+import { reportEntries } from '../report';
 import { GROUPS, untested } from './grade';
 import type { SweTask } from './task';
 
@@ -14,7 +16,6 @@ const entry = z.object({
   patch_successfully_applied: z.boolean().optional(),
   tests_status: z.object({ FAIL_TO_PASS: lists, PASS_TO_PASS: lists }).nullish(),
 });
-const entriesById = z.record(z.string(), entry);
 
 export interface Report extends z.infer<typeof entry> {
   /** Absent when the file holds the entry alone. */
@@ -23,17 +24,8 @@ export interface Report extends z.infer<typeof entry> {
 
 /** The entry of this task if there is one, or else of another. Undefined for what is not a `report.json`. */
 export function readReport(text: string, id: string): Report | undefined {
-  let json: unknown;
-  try {
-    json = JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
-  const reports = Object.entries(entriesById.safeParse(json).data ?? {}).map(([task, report]) => ({
-    ...report,
-    task,
-  }));
-  return reports.find(({ task }) => task === id) ?? reports[0] ?? entry.safeParse(json).data;
+  const reports = reportEntries(parseJson(text.trim()), entry);
+  return reports.find(({ task }) => task === id) ?? reports[0];
 }
 
 /** A report does not tell a test that failed from one that never ran. */

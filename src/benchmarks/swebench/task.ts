@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { BenchError } from '../../model/errors';
+import { parseJson } from '../../model/json';
 import type { ImageSource, Obstacle, Row, Task, TaskOrigin } from '../../model/task';
+import { optionalText, readColumns } from '../columns';
 import { classicObstacle, lackedColumns } from './classic';
 import { PARSERS } from './parsers/names';
 
@@ -26,12 +28,8 @@ export type SweTask = Task<SweSpec>;
 /** Any two of these mark a row, so that one which has lost a column is still known to be ours. */
 const MARKS = ['FAIL_TO_PASS', 'PASS_TO_PASS', 'base_commit', 'test_patch', 'eval_script', 'log_parser'];
 
-const optionalText = z
-  .string()
-  .nullish()
-  .transform((text) => text ?? '');
 const testIds = z.preprocess(
-  (ids) => (typeof ids === 'string' ? parsedIfJson(ids) : ids),
+  (ids) => (typeof ids === 'string' ? parseJson(ids) : ids),
   z.array(z.string(), 'Expected a list of test ids, or such a list as a JSON string'),
 );
 
@@ -69,11 +67,7 @@ function isOurs(row: Row): boolean {
 /** `fallback` is the image of a row that names none. */
 export function toTask(row: Row, origin: TaskOrigin, fallback?: ImageSource): SweTask {
   const isForGrading = Boolean(row.log_parser) && !row.eval_script && !row.image;
-  const { data, error } = (isForGrading ? gradingColumns : columns).safeParse(row);
-  if (error) {
-    const problems = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
-    throw malformed(typeof row.instance_id === 'string' ? row.instance_id : 'with no id', problems);
-  }
+  const data = readColumns(row, isForGrading ? gradingColumns : columns, malformed);
   const id = data.instance_id;
   const lacked = 'row' in origin ? lackedColumns(row) : [];
   const unscorable = parserObstacle(id, data.log_parser) ?? classicObstacle(id, data.repo, lacked);
@@ -115,14 +109,6 @@ function parserObstacle(id: string, parser: string): Obstacle | undefined {
     message: `${id} cannot be scored here: its log parser, ${parser}, is not supported. Only the Python ones are.`,
     remedy: 'Work on it as usual, then export the attempt as a prediction for the official swebench harness.',
   };
-}
-
-function parsedIfJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 const MOST_PROBLEMS = 5;

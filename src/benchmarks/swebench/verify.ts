@@ -1,9 +1,9 @@
 import { BenchError } from '../../model/errors';
 import type { Warning } from '../../model/job';
+import { listed } from '../../model/text';
 import { holdsDiff, touchedPaths } from '../../patch/parse';
 import { textFile, writeFiles } from '../../sandbox/files';
 import type { Candidate, Verification, Verified } from '../benchmark';
-import { listed } from '../featurebench/warnings';
 import { applyOfficially, PATCH_PATH } from './apply';
 import { runEvalScript, runnable, SCRIPT_PATH } from './eval-script';
 import { gradeLog, untested } from './grade';

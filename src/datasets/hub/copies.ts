@@ -4,13 +4,17 @@ import { constants, existsSync } from 'node:fs';
 import { chmod, copyFile, mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import pMap from 'p-map';
+import { LAYOUTS } from '../../benchmarks/registry';
 import { blobOf, digest, type RemoteFile } from './cache';
 import type { HubRepository } from './repository';
 import type { RemoteFolder } from './task-tree';
 
 export const PARALLEL_DOWNLOADS = 8;
 
-/** A comment in YAML, in TOML and to a shell. */
+/** Of every layout, since each benchmark in turn is asked whether a folder is its own. */
+const NAMING_FILES = LAYOUTS.flatMap(({ marker, naming = [] }) => [marker, ...naming]);
+const STAND_INS = new Map(LAYOUTS.flatMap(({ standIns = {} }) => Object.entries(standIns)));
+/** For any other file. It is a comment in YAML, in TOML and to a shell. */
 const STAND_IN = '#\n';
 /** No reader looks deeper than this, but for a Dockerfile. */
 const OUTLINE_DEPTH = 3;
@@ -49,9 +53,8 @@ export class FolderCopies {
 
   /** `download` gives the path of a file's content. What it fetched before a failure is not fetched again. */
   async make(extent: Extent, download: (file: RemoteFile) => Promise<string>): Promise<string> {
-    const { layout, files } = this.folder;
-    const isFetched = (path: string): boolean =>
-      extent === 'whole' || path === layout.marker || Boolean(layout.naming?.includes(path));
+    const { files } = this.folder;
+    const isFetched = (path: string): boolean => extent === 'whole' || NAMING_FILES.includes(path);
     const contents = new Map<string, string>();
     await pMap(
       [...files].filter(([path]) => isFetched(path)),
@@ -66,7 +69,7 @@ export class FolderCopies {
         if (!content && path.split('/').length > OUTLINE_DEPTH && !path.endsWith('/Dockerfile')) continue;
         const target = join(partial, this.name, path);
         await mkdir(dirname(target), { recursive: true });
-        await (content ? place(content, target) : writeFile(target, layout.standIns?.[path] ?? STAND_IN));
+        await (content ? place(content, target) : writeFile(target, STAND_INS.get(path) ?? STAND_IN));
       }
       await rename(partial, this.versionPath(extent)).catch((error: unknown) => {
         // Another process may have made the same copy meanwhile.

@@ -9,7 +9,7 @@ export function isHubName(source: string): boolean {
   return /^\w[\w.-]*\/\w[\w.-]*$/.test(source);
 }
 
-export interface Ways<T> {
+interface Ways<T> {
   online(client: HubClient): Promise<T>;
   /** Undefined when the cache has nothing that will do. */
   cached(): Promise<T | undefined>;

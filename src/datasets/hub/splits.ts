@@ -3,9 +3,10 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { parse } from 'yaml';
 import { z } from 'zod';
+import { append } from '../../model/multimap';
 
 /** Paths by split. A split of any configuration but the default is named `configuration/split`. */
-export type Splits = ReadonlyMap<string, readonly string[]>;
+type Splits = ReadonlyMap<string, readonly string[]>;
 
 const DEFAULT_SPLIT = 'train';
 
@@ -95,7 +96,7 @@ function splitsByName(data: readonly string[]): [string, string[]][] {
     const splits = new Map<string, string[]>();
     for (const path of data.filter((candidate) => format?.test(candidate))) {
       const split = splitOf(path);
-      if (split) splits.set(split, [...(splits.get(split) ?? []), path]);
+      if (split) append(splits, split, path);
     }
     if (splits.size > 0) return [...splits];
   }

@@ -1,6 +1,6 @@
 // The task folders in a listing of a repository. Its paths are untrusted.
 import { posix } from 'node:path';
-import { byName, type Layout, LAYOUTS, MAX_DEPTH, PASSED_OVER } from '../layouts';
+import { byName, MARKERS, MAX_DEPTH, PASSED_OVER } from '../layouts';
 import type { RemoteFile } from './cache';
 
 const RESERVED_ON_WINDOWS = /[<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
@@ -9,7 +9,6 @@ const FOLDS_CASE: readonly NodeJS.Platform[] = ['darwin', 'win32'];
 export interface RemoteFolder {
   /** Empty when the repository is itself the task. */
   readonly path: string;
-  readonly layout: Layout;
   /** By their path in the folder. */
   readonly files: ReadonlyMap<string, RemoteFile>;
 }
@@ -18,13 +17,12 @@ export interface RemoteFolder {
 export function taskFoldersIn(files: readonly RemoteFile[]): RemoteFolder[] {
   const marked = new Map<string, RemoteFolder & { files: Map<string, RemoteFile> }>();
   for (const { path: markerPath } of files) {
-    const names = markerPath.split('/');
-    const layout = LAYOUTS.find(({ marker }) => marker === names.at(-1));
-    const parents = names.slice(0, -1);
-    if (!layout || parents.length > MAX_DEPTH || parents.some((name) => !name || PASSED_OVER.test(name)))
+    const parents = markerPath.split('/');
+    const isMarker = MARKERS.includes(parents.pop() ?? '');
+    if (!isMarker || parents.length > MAX_DEPTH || parents.some((name) => !name || PASSED_OVER.test(name)))
       continue;
     const path = parents.join('/');
-    if (!marked.has(path) || layout === LAYOUTS[0]) marked.set(path, { path, layout, files: new Map() });
+    marked.set(path, { path, files: new Map() });
   }
   for (const file of files) {
     const names = file.path.split('/');

@@ -1,8 +1,9 @@
 // A streaming parser stops at the first error, and is slower than `JSON.parse`. So the text is only cut into rows
 // here, and each is parsed alone.
 import { BenchError } from '../../model/errors';
+import { isRow } from '../../model/json';
 import type { Chunks } from '../bytes';
-import { isRow, type Item } from '../item';
+import type { Item } from '../item';
 import { CLOSE_LIST, CLOSE_OBJECT, isOpener, isSeparator, OPEN_LIST, OPEN_OBJECT } from './brackets';
 import { Cursor } from './cursor';
 import { isKeyed, keyAt } from './keyed';

@@ -1,3 +1,4 @@
+import { parseJson } from '../../model/json';
 import { CLOSE_OBJECT, isSeparator } from './brackets';
 import type { Cursor } from './cursor';
 import { MAX_ROW_BYTES, measureRow } from './row';
@@ -44,10 +45,7 @@ export async function keyAt(cursor: Cursor): Promise<string | undefined> {
 }
 
 function memberAt(bytes: Buffer): Member | undefined {
-  const [, key = '', opener] = MEMBER.exec(bytes.toString('utf8', 0, MAX_KEY_BYTES)) ?? [];
-  try {
-    return { key: JSON.parse(key) as string, holdsObject: opener !== undefined };
-  } catch {
-    return undefined;
-  }
+  const [, literal, opener] = MEMBER.exec(bytes.toString('utf8', 0, MAX_KEY_BYTES)) ?? [];
+  const key = parseJson(literal);
+  return typeof key === 'string' ? { key, holdsObject: opener !== undefined } : undefined;
 }

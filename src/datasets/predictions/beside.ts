@@ -1,10 +1,11 @@
 import { basename, dirname } from 'node:path';
 import type { Job } from '../../model/job';
+import { groupBy } from '../../model/multimap';
 import type { Prediction } from '../../model/prediction';
 import { readEvaluation } from './evaluation';
 import { RunFolder } from './run-folder';
 import { Scan } from './scan';
-import { groupBy, isSameSlot, isSameTry } from './tries';
+import { isSameSlot, isSameTry } from './tries';
 
 /** Gives the predictions of one file the results that a harness left beside it, the latest where there are several. */
 export async function withResultsBeside(

@@ -1,7 +1,8 @@
 // The folder in which `swebench` or `fb` evaluated one prediction, or an agent's run left one patch.
 import { sep } from 'node:path';
+import { z } from 'zod';
+import { reportEntries } from '../../benchmarks/report';
 import type { Prediction, SavedResults } from '../../model/prediction';
-import { isRow } from '../item';
 import { attemptIn, taskIn } from './names';
 import type { RunFolder } from './run-folder';
 
@@ -10,15 +11,13 @@ export const RESULT_FILE = /^(report\.json|run_instance\.log|test_output(_p2p_.+
 const REPORT = 'report.json';
 const PATCHES = ['patch.diff', 'model.patch'];
 
-interface Report {
-  readonly task?: string;
-  readonly resolved: boolean;
-}
+const reportEntry = z.object({ resolved: z.boolean() });
 
 /** Undefined for any other folder, such as a whole run with a `report.json` that sums it up. */
 export async function readEvaluation(folder: RunFolder): Promise<Prediction | undefined> {
   // A report that cannot be read must not hide the patch. Importing the results will say what is wrong with it.
-  const report = reportOf(await folder.json(REPORT).catch(() => undefined));
+  const entries = reportEntries(await folder.json(REPORT).catch(() => undefined), reportEntry);
+  const report = entries.length === 1 ? entries[0] : undefined;
   const patchName = PATCHES.find((name) => folder.has(name));
   const logs = folder.fileNames.filter((name) => RESULT_FILE.test(name));
   const isEvaluated = report !== undefined || logs.some((name) => name !== REPORT);
@@ -37,15 +36,6 @@ export async function readEvaluation(folder: RunFolder): Promise<Prediction | un
     patch: patchName === undefined ? undefined : await folder.read(patchName),
     results: isEvaluated ? await results() : undefined,
   };
-}
-
-/** Some copies of a report lack the id around it. */
-function reportOf(value: unknown): Report | undefined {
-  if (!isRow(value)) return undefined;
-  if (typeof value.resolved === 'boolean') return { resolved: value.resolved };
-  const [[task, inner] = [], ...others] = Object.entries(value);
-  const resolved = isRow(inner) && others.length === 0 ? inner.resolved : undefined;
-  return typeof resolved === 'boolean' ? { task, resolved } : undefined;
 }
 
 /** From `<id>/attempt-<n>`, `run_evaluation/<run>/<model>/<id>`, or `logs/<id>`. */

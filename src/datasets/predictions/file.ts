@@ -6,6 +6,7 @@ import { holdsDiff } from '../../patch/parse';
 import { decode, withFile } from '../bytes';
 import { readContent } from '../content';
 import { fileItems } from '../file';
+import { describeRejection } from '../select';
 import { MALFORMED, mistakeIn, notPredictions } from './mistakes';
 import { PATCH_FILE, plainName, taskIn } from './names';
 import { readRecord } from './record';
@@ -59,7 +60,7 @@ async function readRecords(path: string, name: string, signal: AbortSignal): Pro
     if (rejected.length >= PATIENCE) break;
   }
   if (isOurs) return { predictions, rejected };
-  const details = rejected.slice(0, 3).map(({ where, reason }) => `${where}: ${reason}`);
+  const details = rejected.slice(0, 3).map(describeRejection);
   throw notPredictions(`${name} holds no predictions.`, undefined, details);
 }
 

@@ -3,13 +3,14 @@ import { basename, dirname, resolve, sep } from 'node:path';
 import { BenchError, codeOf } from '../../model/errors';
 import type { Job } from '../../model/job';
 import type { Prediction, Predictions } from '../../model/prediction';
-import { unreadable } from '../content';
+import { listed } from '../../model/text';
+import { notRereadable, unreadable } from '../bytes';
 import { shortList } from '../select';
 import { withResultsBeside } from './beside';
 import { readEvaluation, RESULT_FILE } from './evaluation';
 import { readPredictionFile } from './file';
 import { GIVE_PREDICTIONS, NOT_PREDICTIONS } from './mistakes';
-import { attemptIn, plainName } from './names';
+import { attemptIn, FEATURE_TASK, plainName } from './names';
 import { RunFolder } from './run-folder';
 import { Scan } from './scan';
 import { readTrial } from './trial';
@@ -26,11 +27,7 @@ export async function loadPredictions(path: string, job: Job): Promise<Predictio
   const found = await stat(target).catch((error: unknown) => {
     throw unreadable(target, error);
   });
-  if (!found.isDirectory() && !found.isFile()) {
-    throw new BenchError('unreadable-file', `${path} is a pipe or a device, which can be read only once.`, {
-      remedy: 'Save its content to a file, and name that.',
-    });
-  }
+  if (!found.isDirectory() && !found.isFile()) throw notRereadable('unreadable-file', path);
   job.progress(`Reading ${basename(target)}`);
   const loaded = (await partOfTrial(target)) ?? (await partOfFeatureRun(target, job));
   return loaded ?? (found.isDirectory() ? loadFolder(target, job) : loadFile(target, job));
@@ -41,8 +38,7 @@ async function loadFolder(path: string, job: Job): Promise<Predictions> {
   const predictions = numberTries(await scan.folder(await RunFolder.open(path)));
   const { rejected, remarks, escapes } = scan;
   if (escapes.length > 0) {
-    const more = escapes.length > 1 ? ` and ${escapes.length - 1} more` : '';
-    const message = `Links that lead out of ${path} are not followed: ${escapes[0]}${more}. Name their targets, or replace them with copies.`;
+    const message = `Links that lead out of ${path} are not followed: ${listed(escapes, { most: 1 })}. Name their targets, or replace them with copies.`;
     job.warn({ code: 'link-not-followed', message });
   }
   if (predictions.length + rejected.length > 0) return { predictions, rejected };
@@ -102,7 +98,7 @@ async function partOfFeatureRun(path: string, job: Job): Promise<Predictions | u
   const parts = path.split(sep);
   const index = parts.findLastIndex((part) => part === 'run_outputs' || part === 'eval_outputs');
   const [task = '', attempt = ''] = parts.slice(index + 1);
-  if (index < 1 || !/^$|\.lv[12]$/.test(task)) return undefined;
+  if (index < 1 || (task !== '' && !FEATURE_TASK.test(task))) return undefined;
   const run = await loadFolder(parts.slice(0, index).join(sep) + sep, job);
   if (task === '') return run;
   const isMeant = (each: Prediction): boolean =>

@@ -1,7 +1,7 @@
 // Files that are easily given in place of predictions, and what to give instead.
 import { BenchError } from '../../model/errors';
+import { isRow } from '../../model/json';
 import type { Row } from '../../model/task';
-import { isRow } from '../item';
 
 export const NOT_PREDICTIONS = 'not-predictions';
 export const MALFORMED = 'malformed-prediction';

@@ -2,6 +2,8 @@
 
 export const PATCH_FILE = /\.(patch|diff)$/;
 export const TRAJECTORY_FILE = /\.traj(\.json)?$/;
+/** FeatureBench's ids end in their level. */
+export const FEATURE_TASK = /\.lv[12]$/;
 
 /** Without `.gz` and with its extension in lower case, as the harness would have named it. */
 export function plainName(name: string): string {

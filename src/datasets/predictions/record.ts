@@ -1,13 +1,14 @@
+import type { Warning } from '../../model/job';
+import { isRow, parseJson } from '../../model/json';
 import type { Prediction } from '../../model/prediction';
 import type { Row } from '../../model/task';
 import { holdsDiff } from '../../patch/parse';
-import { isRow } from '../item';
 import { isTaskRow } from './mistakes';
-import { taskIn } from './names';
+import { FEATURE_TASK, taskIn } from './names';
 
-type Fields = Pick<Prediction, 'task' | 'model' | 'attemptNumber' | 'patch'>;
+type Fields = Pick<Prediction, 'task' | 'model' | 'attemptNumber' | 'patch' | 'warning'>;
 
-export type Reading =
+type Reading =
   | { readonly kind: 'prediction'; readonly fields: Fields }
   /** `foreign` is for a value that was never meant as a prediction. */
   | { readonly kind: 'broken' | 'foreign'; readonly reason: string; readonly id?: string };
@@ -24,6 +25,12 @@ const MODEL_FIELDS = [
   'info.config.model.model_name',
   'replay_config.agent.model.name',
 ];
+
+const FAILED_RUN: Warning = {
+  code: 'failed-run',
+  message:
+    "The agent's run is recorded as failed (`success: false`), so `fb eval` skips this prediction unless it is given --include-failed.",
+};
 
 /**
  * Takes from a record or a trajectory only what a prediction needs. `key` is the record's in an object keyed by id.
@@ -67,8 +74,14 @@ export function readRecord(value: unknown, key?: string, namedTask?: string): Re
       model,
       attemptNumber: attemptNumber === undefined ? undefined : Number(attemptNumber),
       patch: patch === undefined ? undefined : Buffer.from(patch),
+      warning: isFailedFeatureRun(row, task) ? FAILED_RUN : undefined,
     },
   };
+}
+
+/** No other harness heeds the field. */
+function isFailedFeatureRun({ success }: Row, task = ''): boolean {
+  return success === false && FEATURE_TASK.test(task);
 }
 
 /** Multi-SWE-bench names a task by its pull request. */
@@ -78,13 +91,7 @@ function pullRequestId({ org, repo, number }: Row): string | undefined {
 
 /** SWE-agent keeps its configuration as an object or as JSON text, by version. */
 function withParsedConfig(row: Row): Row {
-  try {
-    return isText(row.replay_config)
-      ? { ...row, replay_config: JSON.parse(row.replay_config) as unknown }
-      : row;
-  } catch {
-    return row;
-  }
+  return isText(row.replay_config) ? { ...row, replay_config: parseJson(row.replay_config) } : row;
 }
 
 function at(row: Row, path: string): unknown {

@@ -1,11 +1,11 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, isAbsolute, join, posix, relative, sep } from 'node:path';
-import { parseJson } from '../../benchmarks/harbor/reward';
+import { basename, join, posix, relative, sep } from 'node:path';
+import { isInside } from '../../benchmarks/host-path';
+import { parseJson } from '../../model/json';
 import type { Log } from '../../model/score';
 import { readContent } from '../content';
+import { byName, PASSED_OVER } from '../layouts';
 import { plainName } from './names';
-
-const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /**
  * One folder of a run's output. Containers wrote parts of it, so no link is followed out of the folder that the
@@ -33,7 +33,7 @@ export class RunFolder {
     const entries = await readdir(path, { withFileTypes: true });
     for (const entry of entries.sort((a, b) => byName(a.name, b.name))) {
       const { name } = entry;
-      if (/^(\.|node_modules$|__MACOSX$)/.test(name)) continue;
+      if (PASSED_OVER.test(name)) continue;
       const target = entry.isSymbolicLink()
         ? await realpath(join(path, name)).catch(() => undefined)
         : undefined;
@@ -94,9 +94,4 @@ export class RunFolder {
   async modifiedAt(name: string): Promise<string> {
     return (await stat(this.pathOf(name))).mtime.toISOString();
   }
-}
-
-function isInside(root: string, path: string): boolean {
-  const route = relative(root, path);
-  return !isAbsolute(route) && route.split(sep)[0] !== '..';
 }

@@ -1,5 +1,6 @@
 import { codeOf, messageOf } from '../../model/errors';
 import type { Rejection } from '../../model/task';
+import { MARKERS } from '../layouts';
 import { readEvaluation } from './evaluation';
 import { readPredictionFile } from './file';
 import { MALFORMED, NOT_PREDICTIONS } from './mistakes';
@@ -16,7 +17,6 @@ const MAX_DEPTH_OF_ANY_NAME = 1;
 const JSON_FILE = /\.jsonl?$/;
 const PREDICTIONS_FILE = /(^|[._-])(preds?|predictions?)([._-].*)?\.jsonl?$|^output\.jsonl$|\.pred$/;
 const NOT_THE_SOLVERS = /^(gold|test|test_patch)\.(patch|diff)$/;
-const TASK_FILES = ['task.toml', 'task.yaml', 'instance.json'];
 /** OpenHands keeps a file for every call of the model. */
 const BULK = /^(llm_)?completions$/;
 
@@ -46,7 +46,7 @@ export class Scan {
         ...records.map((group) => group.map((each) => ({ ...each, task: each.task ?? evaluation.task }))),
       ]);
     }
-    if (TASK_FILES.some((name) => folder.has(name))) {
+    if (MARKERS.some((name) => folder.has(name))) {
       this.remarks.push(`${folder.label()} is a task, not a run.`);
       return [];
     }

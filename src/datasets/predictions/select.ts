@@ -2,11 +2,11 @@ import { BenchError } from '../../model/errors';
 import type { Job } from '../../model/job';
 import type { Prediction, Predictions } from '../../model/prediction';
 import type { Rejection } from '../../model/task';
-import { nearIds, shortList } from '../select';
+import { describeRejection, nearIds, shortList } from '../select';
 import { MALFORMED } from './mistakes';
 import { modelKey } from './names';
 
-export interface Wanted {
+interface Wanted {
   /** May be left out when all the predictions are for one task. */
   readonly task?: string;
   readonly model?: string;
@@ -32,6 +32,7 @@ export function selectPrediction(loaded: Predictions, wanted: Wanted, job: Job):
       message: `Another prediction for ${id} could not be read. ${where}: ${reason}`,
     });
   }
+  if (chosen.warning) job.warn(chosen.warning);
   return chosen;
 }
 
@@ -52,9 +53,7 @@ function ofTask({ predictions, rejected }: Predictions, task: string | undefined
   if (unnamed.length > 0) return unnamed;
 
   const near = nearIds(task, ids).map((id) => `Did you mean ${id}?`);
-  const unknown = rejected
-    .filter(({ id }) => id === undefined)
-    .map(({ where, reason }) => `${where}: ${reason}`);
+  const unknown = rejected.filter(({ id }) => id === undefined).map(describeRejection);
   throw new BenchError('unknown-prediction', `There is no prediction for ${task}.`, {
     details: [
       ...shortList(near.length > 0 || ids.length > 1 ? near : [`There is only ${ids[0]}.`]),
@@ -111,7 +110,7 @@ function ofAttempt(predictions: readonly Prediction[], wanted: number | undefine
 
 function unreadable(message: string, rejected: readonly Rejection[]): BenchError {
   return new BenchError(MALFORMED, message, {
-    details: shortList(rejected.map(({ where, reason }) => `${where}: ${reason}`)),
+    details: shortList(rejected.map(describeRejection)),
     remedy: 'Correct it, or get a fresh copy of the run.',
   });
 }

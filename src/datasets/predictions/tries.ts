@@ -1,4 +1,5 @@
 // Several files describe one try: a record, a trajectory, a patch, and the folder of its evaluation.
+import { groupBy } from '../../model/multimap';
 import type { Prediction } from '../../model/prediction';
 import { modelKey } from './names';
 
@@ -37,6 +38,7 @@ function joined(a: Sighting, b: Sighting): Sighting {
     attemptNumber: first.attemptNumber ?? second.attemptNumber,
     patch: first.patch ?? second.patch,
     source: first.source ?? second.source,
+    warning: first.warning ?? second.warning,
     results: second.results,
     where: second.results ? second.where : first.where,
     file: second.results ? second.file : first.file,
@@ -73,17 +75,16 @@ export function numberTries(sightings: readonly Sighting[]): Prediction[] {
     tries.forEach((repeats, index) => repeats.forEach((each) => numbers.set(each, index + 1)));
   }
   return sightings.map((sighting) => {
-    const { task, model, attemptNumber = numbers.get(sighting), where, patch, source, results } = sighting;
-    return { task, model, attemptNumber, where, patch, source, results };
+    const {
+      task,
+      model,
+      attemptNumber = numbers.get(sighting),
+      where,
+      patch,
+      source,
+      results,
+      warning,
+    } = sighting;
+    return { task, model, attemptNumber, where, patch, source, results, warning };
   });
-}
-
-export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

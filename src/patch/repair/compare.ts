@@ -57,7 +57,7 @@ function indentOf(line: string): string {
   return /^[ \t]*/.exec(line)?.[0] ?? '';
 }
 
-export interface Comparison {
+interface Comparison {
   readonly faults: readonly Fault[];
   /** The end that added lines must take. Absent when the hunk has it right. */
   readonly lineEnd?: '\n' | '\r\n' | 'mixed';
@@ -92,17 +92,17 @@ export function firstDifference(hunk: DraftHunk, text: Text, start: number): Rea
   const position = start + offset;
   const [line, actual] = [old[offset], text.lines[position]];
   if (!line) return 'The hunk fits in too many places.';
-  const expects = `${line.sign === '-' ? 'removes' : 'expects'} ${quote(line.text)}`;
+  const expects = `${line.sign === '-' ? 'removes' : 'expects'} ${quoteLine(line.text)}`;
   if (actual === undefined)
     return `The hunk ${expects} ${position < 0 ? 'before the start' : 'after the end'} of the file.`;
   if (likeness(line, actual) === 'indent') {
     return (numberOf) =>
       `Line ${numberOf(position)} is indented by ${describeIndent(actual)} in the file, and by ${describeIndent(line.text)} in the hunk.`;
   }
-  return (numberOf) => `The hunk ${expects}, but line ${numberOf(position)} is ${quote(actual)}.`;
+  return (numberOf) => `The hunk ${expects}, but line ${numberOf(position)} is ${quoteLine(actual)}.`;
 }
 
-export function quote(line: string): string {
+export function quoteLine(line: string): string {
   const text = decodeLines([line]).trim();
   return text === '' ? 'a blank line' : `\`${text.length > 100 ? `${text.slice(0, 100)}…` : text}\``;
 }

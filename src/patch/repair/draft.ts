@@ -1,8 +1,9 @@
 // Reads a patch as its author meant it, where `sections.ts` reads it as Git does.
 import { Cursor, readBinary } from '../sections';
+import { isChange, isStrayChange } from './extent';
 import type { Fault } from './faults';
 import { type Header, readHeader } from './header';
-import { type DraftHunk, isChange, isCounted, isStrayChange, readHunk } from './hunk';
+import { type DraftHunk, isCounted, readHunk } from './hunk';
 import { unwrap } from './unwrap';
 
 export interface DraftFile extends Header {
@@ -12,7 +13,7 @@ export interface DraftFile extends Header {
 }
 
 /** The first of some lines that change something, but belong to no file or to no hunk. */
-export interface Stray {
+interface Stray {
   /** From 1. */
   readonly line: number;
   readonly text: string;

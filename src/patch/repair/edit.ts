@@ -1,3 +1,4 @@
+import { append } from '../../model/multimap';
 import { oldLines, withoutEnd } from './compare';
 import type { DraftHunk } from './hunk';
 
@@ -31,9 +32,7 @@ export class Edit {
     let place = start;
     for (const { sign, text } of lines) {
       if (sign === '+') {
-        const added = this.additions.get(place) ?? [];
-        added.push(lineEnd && text.endsWith('\n') ? withoutEnd(text) + lineEnd : text);
-        this.additions.set(place, added);
+        append(this.additions, place, lineEnd && text.endsWith('\n') ? withoutEnd(text) + lineEnd : text);
         this.claims[2 * place] = CHANGED;
       } else {
         this.claims[2 * place++ + 1] = sign === '-' ? CHANGED : READ;

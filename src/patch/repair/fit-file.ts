@@ -2,12 +2,13 @@ import { codeOf } from '../../model/errors';
 import type { Changes, FileEntry, Files } from '../../model/file';
 import { applyPatch } from '../apply';
 import { kindOfMode } from '../objects';
+import type { Pause } from '../pause';
 import type { DraftFile } from './draft';
 import type { Edited } from './edit';
 import { causeOf, type Fault } from './faults';
 import { CUT_OFF, fitHunks, type HunkFit } from './fit-hunks';
 import { isSafePath, type Reading, readingsOf } from './paths';
-import { type Pause, splitLines, Text } from './text';
+import { splitLines, Text } from './text';
 
 /** What became of all that a patch says of one file. */
 export interface FileFit extends Pick<Reading, 'from' | 'to'> {
@@ -22,7 +23,7 @@ export interface FileFit extends Pick<Reading, 'from' | 'to'> {
   readonly result?: Edited;
 }
 
-export interface Site {
+interface Site {
   readonly base: Files;
   /** With the changes so far. */
   readonly current: Files;

@@ -1,4 +1,4 @@
-import { compareAt, contextAround, matchesAt, oldLines, quote } from './compare';
+import { compareAt, contextAround, matchesAt, oldLines, quoteLine } from './compare';
 import { Edit } from './edit';
 import { causeOf, type Fault } from './faults';
 import { type DraftHunk, isCounted } from './hunk';
@@ -57,7 +57,8 @@ async function fitAt(
   if (faults.has('torn')) return refuse(causeOf('torn'));
   const isVouchedFor = isCounted(hunk) && !faults.has('unmarked-context');
   const doubtful = isVouchedFor ? undefined : await doubtfulChange(hunk, faults, text);
-  if (doubtful) return refuse(`${quote(doubtful)} may be a change, or context that lost its leading space.`);
+  if (doubtful)
+    return refuse(`${quoteLine(doubtful)} may be a change, or context that lost its leading space.`);
   if (lineEnd === 'mixed')
     return refuse('The file mixes CRLF and LF here, and the hunk does not match its line ends.');
   const overlap = edit.overlap(hunk, start);

@@ -43,14 +43,12 @@ function readGitHeader(cursor: Cursor): Header {
     (fields.get('similarity index') ?? '100%') === '100%' &&
     moved[1] !== '' &&
     title.endsWith(moved[1]?.replace(/^"/, '') ?? '');
-  const isWholeAlone =
-    index !== undefined
-      ? (isNew || isGone) && EMPTY_BLOB.test(index)
-      : move
-        ? isWholeMove
-        : isNew || isGone
-          ? !cursor.done
-          : mode?.length === 6;
+  const isWholeAlone = (): boolean => {
+    if (index !== undefined) return (isNew || isGone) && EMPTY_BLOB.test(index);
+    if (move) return isWholeMove;
+    // At the end of the patch, or with half a mode, the header may have been cut off.
+    return isNew || isGone ? !cursor.done : mode?.length === 6;
+  };
   const lacksMode = (isNew && !mode) || (isGone && !fields.has('deleted file mode'));
   const lacksNames = cursor.peek().startsWith('@@') && !(fields.has('---') && fields.has('+++'));
   return {
@@ -59,7 +57,7 @@ function readGitHeader(cursor: Cursor): Header {
     from: move ? `a/${unquote(moved[0] ?? '')}` : before || titled[0] || after || '',
     to: move ? `b/${unquote(moved[1] ?? '')}` : after || titled[1] || before || '',
     mode,
-    needsHunks: fields.has('---') || !isWholeAlone,
+    needsHunks: fields.has('---') || !isWholeAlone(),
     faults: lacksMode || lacksNames ? ['incomplete-header'] : [],
   };
 }

@@ -3,12 +3,12 @@ import type { Changes, FileEntry, Files } from '../../model/file';
 import type { Misfit } from '../../model/misfit';
 import { type ApplyOptions, applyPatch } from '../apply';
 import { holdsDiff } from '../parse';
-import { quote } from './compare';
+import { pauser } from '../pause';
+import { quoteLine } from './compare';
 import { type Draft, readDraft } from './draft';
 import { causeOf } from './faults';
 import { type FileFit, fitFile } from './fit-file';
 import { readingsOf } from './paths';
-import { pauser } from './text';
 
 /** A patch that Git rejects, set against its files. */
 export interface Study {
@@ -95,7 +95,7 @@ function straysOf({ files, strays, faults }: Draft, patch: Buffer): Misfit[] {
   return strays.map(({ line, text }) => ({
     path: '',
     reason: text.startsWith('Binary files ')
-      ? `${causeOf('binary-stub')} Its line ${line} is ${quote(text)}.`
-      : `Its line ${line}, ${quote(text)}, belongs to no ${text.startsWith('@@') ? 'file' : 'hunk'}.`,
+      ? `${causeOf('binary-stub')} Its line ${line} is ${quoteLine(text)}.`
+      : `Its line ${line}, ${quoteLine(text)}, belongs to no ${text.startsWith('@@') ? 'file' : 'hunk'}.`,
   }));
 }

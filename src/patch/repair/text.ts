@@ -1,22 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
+import { append } from '../../model/multimap';
+import type { Pause } from '../pause';
 
-/** Lets other work run, if this has run for a while. */
-export type Pause = () => Promise<void>;
-
-const TURN_MS = 20;
 const LINES_PER_PAUSE = 5000;
 /** A line that a file has more often says little of where a hunk goes, and would make the search quadratic. */
 const MAX_OCCURRENCES = 100;
-
-export function pauser(signal: AbortSignal | undefined): Pause {
-  let since = performance.now();
-  return async () => {
-    if (performance.now() - since < TURN_MS) return;
-    await setImmediate();
-    signal?.throwIfAborted();
-    since = performance.now();
-  };
-}
 
 /** What is left of a line when differences in whitespace are set aside. */
 export function gist(line: string): string {
@@ -60,10 +47,7 @@ export class Text {
   private async buildIndex(): Promise<Map<string, number[]>> {
     const index = new Map<string, number[]>();
     for (const [place, line] of this.lines.entries()) {
-      const key = gist(line);
-      const places = index.get(key);
-      if (places) places.push(place);
-      else index.set(key, [place]);
+      append(index, gist(line), place);
       if (place % LINES_PER_PAUSE === 0) await this.pause();
     }
     return index;

@@ -1,7 +1,9 @@
 // Undoes what editors, terminals and chats do to a patch as a whole. Strings hold one byte per character.
+import { parseJson } from '../../model/json';
+import { decodeText } from '../../model/text';
 import type { Fault } from './faults';
 
-export interface Unwrapped {
+interface Unwrapped {
   readonly lines: readonly string[];
   readonly hasFinalNewline: boolean;
   readonly faults: readonly Fault[];
@@ -31,20 +33,16 @@ export function unwrap(patch: Buffer): Unwrapped {
 
 function decode(text: string): string {
   if (!/^(\xff\xfe|\xfe\xff)/.test(text)) return text.replace(/^\xef\xbb\xbf/, '');
-  const units = Buffer.from(text.slice(2, text.length - (text.length % 2)), 'latin1');
-  if (text.startsWith('\xfe')) units.swap16();
-  return Buffer.from(units.toString('utf16le')).toString('latin1');
+  const units = Buffer.from(text.slice(0, text.length - (text.length % 2)), 'latin1');
+  return Buffer.from(decodeText(units)).toString('latin1');
 }
 
 function unescape(text: string): string {
   const line = text.trim();
   if (line.includes('\n') || !line.includes('\\n@@')) return text;
-  try {
-    const literal = Buffer.from(line.startsWith('"') ? line : `"${line}"`, 'latin1').toString();
-    return Buffer.from(JSON.parse(literal) as string).toString('latin1');
-  } catch {
-    return text;
-  }
+  const literal = Buffer.from(line.startsWith('"') ? line : `"${line}"`, 'latin1').toString();
+  const value = parseJson(literal);
+  return typeof value === 'string' ? Buffer.from(value).toString('latin1') : text;
 }
 
 /* eslint-disable no-control-regex */

@@ -1,6 +1,6 @@
 import { pathsOf } from '../../patch/parse';
 import { type Hunk, type Section, sectionsOf } from '../../patch/sections';
-import { type Cause, listed } from './wording';
+import { type Cause, shortNames } from './wording';
 
 /** Files that serve only to set up a test run, or that the interpreter runs as it starts. */
 const DEDICATED = new RegExp(
@@ -39,7 +39,7 @@ export function changedConfiguration(
     .flatMap((section) => pathsOf(section).filter(configuresTests(section)))
     .filter(reachesTests);
   if (paths.length === 0) return [];
-  const event = `The patch changes files that can configure the test run: ${listed([...new Set(paths)])}`;
+  const event = `The patch changes files that can configure the test run: ${shortNames([...new Set(paths)])}`;
   return [{ code: 'test-configuration-changed', event }];
 }
 

@@ -3,7 +3,7 @@ import type { SourceLine } from '../../model/score';
 import type { Stop } from '../report';
 import { isSameTest } from '../test-id';
 import type { Evidence } from './evidence';
-import { type Cause, listed, ownLine } from './wording';
+import { type Cause, ownLine, shortNames } from './wording';
 
 const MEMORY_ERROR = /^(?:[\w.]*MemoryError|java\.lang\.OutOfMemoryError)\b/;
 
@@ -20,7 +20,11 @@ export function deathCauses(evidence: Evidence): Cause[] {
   const frames = stop && (!isLate || stop.kind === 'timeout') ? stop.failure.frames : [];
   const test = stop && runningTest(stop, frames);
   const place = test ?? stop?.running?.file;
-  const during = place ? ` in ${listed([place])}` : stop?.when === 'at-exit' ? ' after its last test' : '';
+  const during = place
+    ? ` in ${shortNames([place])}`
+    : stop?.when === 'at-exit'
+      ? ' after its last test'
+      : '';
   const location = ownLine(frames, evidence.root) ?? definitionOf(test, evidence);
   const cause = (code: Cause['code'], event: string, error?: string): Cause => ({
     code,

@@ -1,7 +1,7 @@
 import { isFailure } from '../../model/score';
 import { isMemoryError } from './death';
 import type { Evidence } from './evidence';
-import { type Cause, type CauseCode, listed, ownLine } from './wording';
+import { type Cause, type CauseCode, ownLine, shortNames } from './wording';
 
 const CRASHED = /^worker '\w+' crashed while running |running the test CRASHED with signal/;
 const TIMED_OUT =
@@ -26,6 +26,6 @@ export function failedTestCauses({ verdict, root }: Evidence): Cause[] {
     if (!first) return [];
     const ids = tests.map(({ id }) => id);
     const location = ownLine(first.stack ?? [], root) ?? first.location;
-    return [{ code, event: `${listed(ids, 1)} ${happened}`, error: first.message, location }];
+    return [{ code, event: `${shortNames(ids, 1)} ${happened}`, error: first.message, location }];
   });
 }

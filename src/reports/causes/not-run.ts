@@ -4,7 +4,7 @@ import type { Breakage, Failure } from '../report';
 import { plainLines } from '../text';
 import { isMemoryError } from './death';
 import type { Evidence } from './evidence';
-import { type Cause, listed, ownLine } from './wording';
+import { type Cause, ownLine, shortNames } from './wording';
 
 /** What a test run says when the step before it has not installed something. */
 const NOT_INSTALLED = /No module named|not found|cannot open shared object|undefined symbol/i;
@@ -49,7 +49,7 @@ function breakageCause({ kind, failure, scope }: Breakage, evidence: Evidence): 
   const { anyRan, verdict } = evidence;
   const found = { error: failure.message, location: locate(failure, evidence) };
   if (kind === 'build') return { code: 'build-error', event: 'The build failed', ...found };
-  const some = scope && !found.location ? `The tests in ${listed([scope])}` : 'Some tests';
+  const some = scope && !found.location ? `The tests in ${shortNames([scope])}` : 'Some tests';
   const event = anyRan ? `${some} could not run` : 'No tests ran';
   if (isMemoryError(failure.message)) return { code: 'out-of-memory', event, ...found };
   if (kind === 'import') return { code: 'import-error', event, ...found };

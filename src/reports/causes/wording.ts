@@ -1,7 +1,7 @@
 import type { ScoreWarning, SourceLine } from '../../model/score';
+import { clip, listed } from '../../model/text';
 import type { PrintedFrame } from '../report';
 import { ownFrames, SourceFiles } from '../source-files';
-import { clip } from '../text';
 
 export type CauseCode =
   | 'import-error'
@@ -23,7 +23,6 @@ export interface Cause {
 
 const ERROR_CHARS = 240;
 const NAME_CHARS = 160;
-const MOST_LISTED = 3;
 const SYMBOL = /^symbol: +/;
 /** The path with which Python ends an ImportError would read as the place of the error. */
 const MODULE_PATH = /^(ImportError: cannot import name \S+ from [^(]+) \(\/[^()]+\)$/;
@@ -56,7 +55,8 @@ export function ownLine(frames: readonly PrintedFrame[], root: string): SourceLi
   return frame && { path: frame.path, line: frame.line };
 }
 
-export function listed(names: readonly string[], most = MOST_LISTED): string {
-  const shown = names.slice(0, most).map((name) => clip(name, NAME_CHARS));
-  return `${shown.join(', ')}${names.length > most ? ` and ${names.length - most} more` : ''}`;
+/** Names come from logs and patches, and so may be of any length. */
+export function shortNames(names: readonly string[], most?: number): string {
+  const clipped = names.map((name) => clip(name, NAME_CHARS));
+  return listed(clipped, { most });
 }

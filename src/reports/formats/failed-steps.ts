@@ -1,7 +1,7 @@
 import { isTrace } from '../stages';
 import { matchLine } from '../text';
 
-/** As pip, setuptools, make, Maven, Gradle, cargo, npm and apt put it. Those that say most come first. */
+/** As pip, setuptools, make, Maven, Gradle, cargo and apt put it. Those that say most come first. */
 const BUILD_FAILURES = [
   /^ *ERROR: (No matching distribution found for .+|Could not install packages .+)/,
   /^ *× (.+ did not run successfully|Failed to .+)/,

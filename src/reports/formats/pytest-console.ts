@@ -1,6 +1,6 @@
+import { append } from '../../model/multimap';
 import type { TestStatus } from '../../model/score';
 import { pythonFailure } from '../failures/python';
-import { append } from '../multimap';
 import type { Breakage, Case, Failure, Report } from '../report';
 import { parseTestId } from '../test-id';
 import { matchLine, paragraphs, printedOutput } from '../text';

@@ -27,7 +27,7 @@ const report = (fields, id = ID) =>
   JSON.stringify({ [id]: { resolved: false, patch_successfully_applied: true, ...fields } });
 const UNAPPLIED = report({ patch_successfully_applied: false, patch_exists: true });
 
-const graded = (files, patch?) =>
+const graded = async (files, patch?) =>
   featureBench.gradeSaved(TASK, {
     logs: Object.entries(files).map(([name, text]) => ({ name, text })),
     patch: patch && Buffer.from(patch),

@@ -9,7 +9,7 @@ const result = (rewards, exception_type?, task_name = 'acme/shop') =>
     verifier_result: rewards && { rewards },
     exception_info: exception_type && { exception_type, exception_message: 'Too late\nTraceback' },
   });
-const graded = (files) =>
+const graded = async (files) =>
   harbor.gradeSaved({ id: 'shop' }, { logs: Object.entries(files).map(([name, text]) => ({ name, text })) });
 const told = (verdict) => [verdictLabel(verdict), ...verdict.warnings.map(({ code }) => code)].join(', ');
 

@@ -17,7 +17,7 @@ const entry = {
 const report = (fields = entry, key = id) => JSON.stringify({ [key]: fields }, null, 4);
 const records = (...texts) => texts.map((text) => `2025-03-01 10:00:00,123 - INFO - ${text}\n`).join('');
 
-function grade(files, { patch, columns } = {}) {
+async function grade(files, { patch, columns } = {}) {
   const logs = Object.entries(files).map(([name, text]) => ({ name, text }));
   return sweBench.gradeSaved(task(columns), {
     logs,

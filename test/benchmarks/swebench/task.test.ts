@@ -174,10 +174,6 @@ describe('A SWE-bench task', () => {
       [/task\.yaml cannot be read: .*line \d/, { ...FILES, 'task.yaml': 'a: [\nb' }],
       [/task\.yaml has no log_parser/, { ...FILES, 'task.yaml': yaml('image') }],
       [/tests\.json holds no fields/, { ...FILES, 'tests.json': '[]' }],
-      [
-        /gold\.patch is a Git LFS pointer/,
-        { ...FILES, 'gold.patch': 'version https://git-lfs.github.com/spec/v1\n' },
-      ],
     ]) {
       it(`is malformed when ${message.source.replaceAll('\\', '').replace(/:.*/, '')}`, () =>
         assert.rejects(read(files), { code: 'malformed-task', message }));

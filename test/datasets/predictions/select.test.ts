@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { selectPrediction } from '../../../src/datasets/predictions/select';
 import { quietJob } from '../../../src/model/job';
-import { A, B } from './records';
+import { tempFolder } from '../../support/folders';
+import { idOf, jsonl } from '../rows';
+import { A, B, diff, loadPath, record } from './records';
 
 /** Gives the index of the choice, and then the warnings. */
 function choose(predictions, wanted = {}, rejected = []) {
@@ -69,5 +71,22 @@ describe('Choosing a prediction', () => {
     assert.throws(() => choose([{ task: A }], { task: B }, rejected), failure);
     assert.throws(() => choose([], {}, rejected), failure);
     assert.match(choose([{ task: B }], {}, rejected), /^0 rejected: .*line 2/);
+  });
+
+  it('warns of a failed run, which only `fb eval` skips', async () => {
+    const [failed, sound] = [idOf('a'), idOf('b')];
+    const successes = Object.entries({ [failed]: false, [sound]: true, [A]: false });
+    const { predictions } = await loadPath(
+      tempFolder({
+        'output.jsonl': jsonl(...successes.map(([id, success]) => record(id, 'a', { success }))),
+        [`eval_outputs/${failed}/attempt-1/patch.diff`]: diff('a'),
+        [`eval_outputs/${failed}/attempt-1/report.json`]: '{"resolved": false}',
+      }),
+    );
+    assert.match(choose(predictions, { task: failed }), /^0 failed-run: .*--include-failed\.$/);
+    assert.deepEqual(
+      [sound, A].map((task) => choose(predictions, { task })),
+      ['1', '2'],
+    );
   });
 });

@@ -1,0 +1,17 @@
+const MOST_LISTED = 3;
+
+export function clip(text: string, maxChars: number): string {
+  return text.length > maxChars ? `${text.slice(0, maxChars - 1)}…` : text;
+}
+
+/** The first few, for use in a sentence: `a, b, c and 2 more`. */
+export function listed(names: readonly string[], { most = MOST_LISTED, separator = ', ' } = {}): string {
+  const more = names.length - most;
+  return names.slice(0, most).join(separator) + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** As UTF-16 if a byte order mark says so, and otherwise as UTF-8. The mark is dropped. */
+export function decodeText(bytes: Buffer): string {
+  const mark = bytes.toString('hex', 0, 2);
+  return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
+}
