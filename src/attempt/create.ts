@@ -3,6 +3,7 @@ import { basename, join, posix } from 'node:path';
 import type { Changes } from '../model/file';
 import type { Job, Warning } from '../model/job';
 import type { Overrides, Task, TaskOrigin } from '../model/task';
+import { listed } from '../model/text';
 import type { Engine } from '../sandbox/sandbox';
 import { Attempt, type AttemptRecord, attemptPaths } from './attempt';
 import { writeJson } from './json-file';
@@ -110,11 +111,10 @@ async function seed(attempt: Attempt, { sandbox, manifest }: Provisioned, job: J
 
   const skipped = [...result.skipped].filter(([path]) => !isHostConfiguration(path));
   if (skipped.length === 0) return;
-  const examples = skipped.slice(0, 5).map(([path, { reason }]) => `${path} (${reason})`);
-  const more = skipped.length > examples.length ? `, and ${skipped.length - examples.length} more` : '';
+  const reasons = skipped.map(([path, { reason }]) => `${path} (${reason})`);
   job.warn({
     code: 'not-mirrored',
-    message: `These stay in the container only: ${examples.join(', ')}${more}.`,
+    message: `These stay in the container only: ${listed(reasons, { most: 5 })}.`,
   });
 }
 

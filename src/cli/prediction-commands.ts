@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { DEFAULT_MODEL, exportPredictions, jsonLines } from '../attempt/export';
 import { Store } from '../attempt/store';
 import { loadPredictions } from '../datasets/predictions/load';
+import { describeRejection } from '../datasets/select';
 import { BenchError, messageOf } from '../model/errors';
 import type { Prediction } from '../model/prediction';
 import { holdsDiff } from '../patch/parse';
@@ -26,9 +27,7 @@ export function addPredictionCommands(program: Command, reporter: Reporter): voi
     .action(async (path: string) => {
       const loaded = await loadPredictions(path, job);
       const { rejected } = loaded;
-      for (const message of firstOf(rejected, REJECTIONS_SHOWN, ({ where, reason }) => [
-        `${where}: ${reason}`,
-      ]))
+      for (const message of firstOf(rejected, REJECTIONS_SHOWN, (each) => [describeRejection(each)]))
         job.warn({ code: 'rejected', message });
       const predictions = loaded.predictions.map(listed);
       reporter.result({ predictions, rejected }, table(predictions.map(columnsOf)));

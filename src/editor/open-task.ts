@@ -39,6 +39,7 @@ export class Opener {
   }
 
   async openPrediction(task: Task, prediction: Prediction): Promise<void> {
+    if (prediction.warning) this.feedback.warn(prediction.warning);
     const options = { overrides: overrides(), onMisfit: 'hold' } as const;
     const { work } = await this.withEngine(task, (engine, job) =>
       openPrediction(this.store, engine, task, prediction, options, job),

@@ -1,3 +1,5 @@
+import { listed } from './text';
+
 /** A part of a patch that does not apply. */
 export interface Misfit {
   /** Empty when the patch is too broken to name a file. */
@@ -44,7 +46,6 @@ export function excerpt(text: string): string[] {
 /** What a repair did, as one sentence. */
 export function repairLabel(repair: { repairs: readonly string[]; misfits: readonly Misfit[] }): string {
   const leftOut = repair.misfits.map(misfitLabel);
-  const shown = leftOut.length > 3 ? [...leftOut.slice(0, 3), `${leftOut.length - 3} more`] : leftOut;
-  const steps = [...repair.repairs, ...(shown.length > 0 ? [`left out ${shown.join(', ')}`] : [])];
+  const steps = [...repair.repairs, ...(leftOut.length > 0 ? [`left out ${listed(leftOut)}`] : [])];
   return steps.length > 0 ? `The patch was repaired: ${steps.join('; ')}.` : 'The patch was repaired.';
 }

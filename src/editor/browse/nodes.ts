@@ -18,7 +18,7 @@ export type Node = { readonly source: Source } & (
       readonly isExpanded: boolean;
     }
   | { readonly kind: 'task'; readonly task: TaskListing }
-  | { readonly kind: 'rejected'; readonly rejected: readonly Rejection[] }
+  | { readonly kind: 'rejected'; readonly rejected: readonly Rejection[]; readonly count: number }
   | { readonly kind: 'failure'; readonly error: BenchError }
   | { readonly kind: 'more'; readonly count: number }
 );

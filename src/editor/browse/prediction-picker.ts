@@ -31,7 +31,7 @@ export async function pickPrediction(
       remedy: 'Correct it, or choose a patch, a predictions file or the folder of a run.',
     });
   }
-  warnOfRejected(rejected, 'prediction', feedback);
+  warnOfRejected({ rejected }, 'prediction', feedback);
   return (choices.length === 1 ? choices[0] : await pickChoice(choices))?.prediction;
 }
 

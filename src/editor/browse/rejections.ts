@@ -1,15 +1,20 @@
 import * as vscode from 'vscode';
+import { describeRejection } from '../../datasets/select';
 import type { Rejection } from '../../model/task';
 import type { Feedback } from '../feedback';
 import { counted } from './wording';
 
 export function describeRejections(rejected: readonly Rejection[]): string[] {
-  return rejected.map(({ where, reason }) => `${where}: ${reason}`);
+  return rejected.map(describeRejection);
 }
 
-export function warnOfRejected(rejected: readonly Rejection[], noun: string, feedback: Feedback): void {
+export function warnOfRejected(
+  { rejected, rejectedCount = rejected.length }: { rejected: readonly Rejection[]; rejectedCount?: number },
+  noun: string,
+  feedback: Feedback,
+): void {
   if (rejected.length === 0) return;
   void vscode.window
-    .showWarningMessage(`${counted(rejected.length, noun)} could not be read.`, 'Show Why')
+    .showWarningMessage(`${counted(rejectedCount, noun)} could not be read.`, 'Show Why')
     .then((choice) => choice && feedback.showLog(describeRejections(rejected)));
 }

@@ -24,7 +24,7 @@ export class TaskPicker {
     if (!source) return undefined;
     const dataset = await this.shelf.load(source);
     if (source !== SAMPLE) await this.shelf.add(source);
-    warnOfRejected(dataset.rejected, 'task', this.feedback);
+    warnOfRejected(dataset, 'task', this.feedback);
     const listing = dataset.tasks.length > 1 ? await this.pickListing(title, dataset) : selectTask(dataset);
     return listing && this.shelf.task(dataset, listing.id);
   }

@@ -75,9 +75,9 @@ export class TasksView extends Disposer implements vscode.TreeDataProvider<Node>
     if (parent.kind === 'repository') return capped(source, taskNodes(source, parent.tasks));
     try {
       const dataset = await this.shelf.load(source);
-      const { rejected } = dataset;
+      const { rejected, rejectedCount: count } = dataset;
       const nodes = capped(source, repositoryNodes(source, this.shown(dataset), this.filter !== ''));
-      return rejected.length > 0 ? [{ kind: 'rejected', source, rejected }, ...nodes] : nodes;
+      return rejected.length > 0 ? [{ kind: 'rejected', source, rejected, count }, ...nodes] : nodes;
     } catch (error) {
       return [{ kind: 'failure', source, error: explain(error) }];
     }

@@ -50,7 +50,7 @@ export function noticeItem(node: NodeOf<'rejected' | 'failure' | 'more'>): vscod
   switch (node.kind) {
     case 'rejected':
       return {
-        label: `${counted(node.rejected.length, 'task')} could not be read`,
+        label: `${counted(node.count, 'task')} could not be read`,
         iconPath: icon('warning', 'list.warningForeground'),
         command: command('showRejected', node),
       };
