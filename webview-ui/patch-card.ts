@@ -9,7 +9,6 @@ export function patchCard(
   { label, notes, canRepair, misfits }: NonNullable<PageState['patch']>,
   send: Send,
 ): HTMLElement {
-  const title = 'Scores of this attempt are then marked as repaired';
   const more = misfits.length - MISFITS_SHOWN;
   return element(
     'section',
@@ -20,7 +19,7 @@ export function patchCard(
       element(
         'div',
         { className: 'actions' },
-        commandButton(send, 'repairPatch', 'Apply What Fits', { className: 'primary', title }),
+        commandButton(send, 'repairPatch', 'Apply What Fits', { className: 'primary' }),
       ),
     ...misfits.slice(0, MISFITS_SHOWN).map((misfit, index) => misfitDetails(misfit, index, send)),
     more > 0 && element('p', { className: 'muted' }, `and ${more} more`),

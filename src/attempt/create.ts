@@ -1,7 +1,7 @@
 import { cp, mkdir, realpath } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
 import type { Changes } from '../model/file';
-import type { Job, Warning } from '../model/job';
+import { type Job, keepingWarnings, type Warning } from '../model/job';
 import type { Overrides, Task, TaskOrigin } from '../model/task';
 import { listed } from '../model/text';
 import type { Engine } from '../sandbox/sandbox';
@@ -40,13 +40,9 @@ export async function createAttempt(
   caller: Job,
 ): Promise<WorkContainer> {
   const warnings: Warning[] = [];
-  const warn = (warning: Warning): void => {
-    warnings.push(warning);
-    caller.warn(warning);
-  };
-  const job = { ...caller, warn };
+  const job = keepingWarnings(caller, warnings);
   const { unscorable } = task;
-  if (unscorable) warn({ code: unscorable.code, message: `${unscorable.message} ${unscorable.remedy}` });
+  if (unscorable) job.warn({ code: unscorable.code, message: `${unscorable.message} ${unscorable.remedy}` });
   const id = await store.claimId(task.id);
   const paths = attemptPaths(store.home, id);
   const create = async (): Promise<WorkContainer> => {

@@ -17,7 +17,7 @@ export async function exportPatch(attempt: Attempt, job: Job): Promise<Buffer> {
   const { patch, warnings, isRepaired } = await captureSubmission(attempt);
   for (const warning of warnings) job.warn(warning);
   if (isRepaired) {
-    const message = `${attempt.id} began with a repaired patch, which the exported file does not say.`;
+    const message = `${attempt.id} began with a repaired patch, which the patch itself does not say.`;
     job.warn({ code: 'patch-repaired', message });
   }
   return patch;

@@ -1,9 +1,11 @@
+import type { Applied } from '../benchmarks/benchmark';
 import { benchmarkOf } from '../benchmarks/registry';
 import { BenchError, codeOf } from '../model/errors';
 import type { Changes } from '../model/file';
 import type { Job } from '../model/job';
 import { describeMisfit, type Misfit, repairLabel } from '../model/misfit';
 import type { Task } from '../model/task';
+import { listed } from '../model/text';
 import { type Fit, fitPatch, pathsNeeded } from '../patch/fit';
 import { formatWarnings } from '../patch/format';
 import { explainRejection } from '../patch/misfits';
@@ -39,12 +41,14 @@ export async function applyOpeningPatch(
     if (codeOf(error) !== 'patch-failed') throw error;
   });
   if (!applied?.isExact) {
-    const command = await benchmarkOf(task).apply?.(task, patch, sandbox, job);
-    const message = `Plain \`git apply\` rejects the patch. It was applied as the harness does, with \`${command}\`.`;
-    if (command) return job.warn({ code: 'patch-inexact', message });
+    const officially = await benchmarkOf(task).apply?.(task, patch, sandbox, job);
+    if (officially) return noteInexact(attempt, officially, job);
   }
   if (applied) {
-    const misfits = applied.unmirrored.map((path) => ({ path, reason: 'The workspace does not mirror it.' }));
+    const misfits = applied.unmirrored.map((path) => ({
+      path,
+      reason: 'The image already has it, outside the files that are submitted.',
+    }));
     const repairs = applied.isExact ? [] : ['fixed its whitespace'];
     return writeFit(attempt, { changes: applied.changes, repairs, misfits }, false, job);
   }
@@ -79,10 +83,28 @@ export function repairHeldPatch(attempt: Attempt, job: Job): Promise<void> {
 /** Whatever keeps the submission from being the patch as given counts as a repair. */
 async function writeFit(attempt: Attempt, fit: Fit, isRepair: boolean, job: Job): Promise<void> {
   const misfits = [...fit.misfits, ...(await writeChanges(attempt, fit.changes, job))];
-  if (!isRepair && fit.repairs.length + misfits.length === 0) return;
-  const repaired = { state: 'repaired', repairs: fit.repairs, misfits } as const;
-  await writePatchFit(attempt, repaired);
-  const message = `${repairLabel(repaired)} It may score differently from the patch as given.`;
+  if (isRepair || fit.repairs.length + misfits.length > 0)
+    await noteRepair(attempt, { repairs: fit.repairs, misfits }, job);
+}
+
+async function noteInexact(
+  attempt: Attempt,
+  { command, conflicted = [], spared = [] }: Applied,
+  job: Job,
+): Promise<void> {
+  const conflicts = conflicted.length > 0 ? ` That leaves conflict markers in ${listed(conflicted)}.` : '';
+  const message = `Plain \`git apply\` rejects the patch. It was applied as the harness does, with \`${command}\`.${conflicts}`;
+  job.warn({ code: 'patch-inexact', message });
+  if (spared.length === 0) return;
+  const repairs = [
+    `made it apply at the first try, so that the harness does not discard the image's ${listed(spared)}`,
+  ];
+  await noteRepair(attempt, { repairs, misfits: [] }, job);
+}
+
+async function noteRepair(attempt: Attempt, repair: Omit<Fit, 'changes'>, job: Job): Promise<void> {
+  await writePatchFit(attempt, { state: 'repaired', ...repair });
+  const message = `${repairLabel(repair)} It may score differently from the patch as given.`;
   job.warn({ code: 'patch-repaired', message });
 }
 

@@ -16,7 +16,7 @@ export async function applyToBaseline(
   const containerOnly = new Set([...(manifest?.skipped?.keys() ?? []), ...(manifest?.unsubmitted ?? [])]);
   const without = paths.filter((path) => containerOnly.has(path) && !baseline.has(path));
   if (without.length > 0) {
-    const message = `The patch's changes to ${without.join(', ')} are left out, since the workspace does not mirror them.`;
+    const message = `The patch's changes to ${without.join(', ')} are left out: the image already has files of those names, which the workspace does not mirror.`;
     job.warn({ code: 'not-mirrored', message });
   }
   for (const warning of patchWarnings(patch)) job.warn(warning);

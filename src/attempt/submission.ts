@@ -10,7 +10,7 @@ export interface Submission {
   readonly changes: Changes;
   /** Where the patch and the work container differ. */
   readonly warnings: readonly Warning[];
-  /** The attempt began with a patch that was changed to make it apply. */
+  /** The attempt began with a patch that did not apply as given, and has been repaired by us or by hand. */
   readonly isRepaired: boolean;
   /** `patch` is the one that the attempt was opened with, which did not apply, since no file has changed yet. */
   readonly isHeld: boolean;
@@ -53,6 +53,11 @@ export async function captureSubmission(attempt: Attempt): Promise<Submission> {
   }
   const state = (await readPatchFit(attempt))?.state;
   const isHeld = state === 'held' && changes.size === 0;
+  if (isHeld)
+    warnings.push({
+      code: 'patch-held',
+      message: 'The patch that this attempt was opened with is not applied, so no file has changed.',
+    });
   const patch = await (isHeld ? readGivenPatch(attempt) : attempt.baseline.diff(changes));
-  return { patch, changes, warnings, isRepaired: state === 'repaired', isHeld };
+  return { patch, changes, warnings, isRepaired: state !== undefined && !isHeld, isHeld };
 }

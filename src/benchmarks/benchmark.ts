@@ -49,6 +49,14 @@ export type Gold =
   | { readonly kind: 'script'; run(sandbox: Sandbox, job: Job): Promise<void> }
   | { readonly kind: 'none'; readonly reason: string; readonly interfaces: readonly RequiredInterface[] };
 
+export interface Applied {
+  readonly command: string;
+  /** Files that a merge left with conflict markers. */
+  readonly conflicted?: readonly string[];
+  /** The image's own files that the harness would have discarded on the way, and that are still there. */
+  readonly spared?: readonly string[];
+}
+
 export interface HubSplit {
   readonly dataset: string;
   readonly split: string;
@@ -101,9 +109,9 @@ export interface Benchmark<Spec = unknown> {
 
   /**
    * Applies a patch in a prepared sandbox as the harness would, for a harness that accepts more than `git apply`.
-   * Returns the command that did it. Undefined if none did, and then no file has changed.
+   * Undefined if it would fail, and then no file has changed.
    */
-  apply?(task: Task<Spec>, patch: Buffer, sandbox: Sandbox, job: Job): Promise<string | undefined>;
+  apply?(task: Task<Spec>, patch: Buffer, sandbox: Sandbox, job: Job): Promise<Applied | undefined>;
   /** Grades what the official harness saved. Fails with `unreadable-results` if that holds no verdict. */
   gradeSaved(task: Task<Spec>, saved: SavedRun): Verdict | Promise<Verdict>;
   /** Patches that add the hidden tests, in order, to the files that the solver starts from. */

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { Attempt } from '../attempt/attempt';
 import { checkSetUp, describeCheck } from '../attempt/doctor';
+import { exportPatch } from '../attempt/export';
 import { clean, deleteAttempt, resetAttempt } from '../attempt/lifecycle';
 import { Store } from '../attempt/store';
-import { captureSubmission } from '../attempt/submission';
+import { keepingWarnings, type Warning } from '../model/job';
 import { verdictLabel } from '../model/score';
 import { latestScore } from '../scoring/history';
 import { ATTEMPT_HELP, syncIfPossible } from './inputs';
@@ -28,8 +29,8 @@ export function addAttemptCommands(program: Command, reporter: Reporter): void {
 
   onAttempt('diff', "print an attempt's submission", async (store, attempt) => {
     await syncIfPossible(store, attempt, job);
-    const { patch, warnings } = await captureSubmission(attempt);
-    warnings.forEach((warning) => job.warn(warning));
+    const warnings: Warning[] = [];
+    const patch = await exportPatch(attempt, keepingWarnings(job, warnings));
     reporter.result({ patch: patch.toString(), warnings }, patch);
   });
 

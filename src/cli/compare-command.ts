@@ -29,7 +29,7 @@ export function addCompareCommand(program: Command, reporter: Reporter): void {
       const diff = (await diffFiles(existingFiles(first), second.files)).toString();
       const sides = [first, second].map((side) => ({ id: side.attempt.id, verdict: standingLabel(side) }));
       reporter.result({ attempts: sides, flipped: flipped ?? null, diff }, [
-        plain(diff) || 'Both attempts make the same change.\n',
+        plain(diff) || 'No file differs between the attempts.\n',
         ...firstOf(flipped ?? [], FLIPS_SHOWN, describeFlip),
         flipsLabel(flipped),
         ...table(sides.map(({ id, verdict }, index) => [index === 0 ? '-' : '+', id, verdict])),

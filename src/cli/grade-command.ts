@@ -1,10 +1,9 @@
 import { stat } from 'node:fs/promises';
-import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { Store } from '../attempt/store';
-import type { Log } from '../model/score';
 import { scoreSaved } from '../scoring/saved-score';
-import { chooseTask, readInput, SOURCE_HELP, type SourceFlags, withSourceFlags } from './inputs';
+import { readLogs } from './files';
+import { chooseTask, SOURCE_HELP, type SourceFlags, withSourceFlags } from './inputs';
 import { EXIT_NO, type Reporter } from './reporter';
 import { describeScore, goldAdvice } from './score-text';
 
@@ -22,7 +21,7 @@ export function addGradeCommand(program: Command, reporter: Reporter): void {
       (file: string, earlier: string[] = []) => [...earlier, file],
     )
     .action(async (source: string, flags: GradeFlags) => {
-      const logs = await Promise.all(flags.log.map(readLog));
+      const logs = await readLogs(flags.log);
       const task = await chooseTask(await Store.open(), source, flags, reporter.job);
       const written = await stat(flags.log[0] ?? '').catch(() => undefined);
       const savedAt = (written?.mtime ?? new Date()).toISOString();
@@ -30,8 +29,4 @@ export function addGradeCommand(program: Command, reporter: Reporter): void {
       reporter.result(score, describeScore(score, goldAdvice(source, task.id, flags.split)));
       if (!score.resolved) process.exitCode = EXIT_NO;
     });
-}
-
-async function readLog(file: string): Promise<Log> {
-  return { name: basename(file).replace(/\.gz$/i, ''), text: (await readInput(file, 'log')).toString() };
 }

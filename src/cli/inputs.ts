@@ -1,22 +1,21 @@
-import { buffer } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Attempt } from '../attempt/attempt';
 import { restoreWorkspace } from '../attempt/restore';
 import type { Store } from '../attempt/store';
 import { WorkContainer } from '../attempt/work-container';
-import { decodeContent, readContent } from '../datasets/content';
 import { findTask } from '../datasets/load';
 import { loadPredictions } from '../datasets/predictions/load';
 import { selectPrediction } from '../datasets/predictions/select';
 import { BenchError, explain } from '../model/errors';
-import type { Job } from '../model/job';
+import { type Job, quietJob } from '../model/job';
 import type { Prediction } from '../model/prediction';
 import type { Overrides, Task } from '../model/task';
-import { holdsDiff } from '../patch/parse';
 
 export const SOURCE_HELP = 'a dataset file, a task folder, a folder of tasks, a Hub dataset, or "sample"';
 export const ATTEMPT_HELP = "an attempt's id or folder";
 export const PREDICTIONS_HELP = "a predictions file, a trajectory, a patch, or a harness's output folder";
+export const GIVE_AS_PREDICTIONS =
+  'List them with `benchside predictions`. To open one, name its dataset, and give this path to --predictions.';
 export const SUITE_HELP = "LoLBench's suite: orig, aug or union (the default)";
 
 export interface PatchFlags {
@@ -72,7 +71,35 @@ export function overridesOf({ cpus, memory, gpus, user, network }: OverrideFlags
 }
 
 export function chooseTask(store: Store, source: string, flags: SourceFlags, job: Job): Promise<Task> {
-  return findTask(source, flags.task, { split: flags.split, cacheFolder: store.cacheFolder }, job);
+  const options = { split: flags.split, cacheFolder: store.cacheFolder };
+  return findTask(source, flags.task, options, job).catch((error: unknown) =>
+    refuseSource(store, source, error),
+  );
+}
+
+/** Says what a source is, if it is something else that the command knows. Otherwise it throws `error`. */
+export async function refuseSource(store: Store, source: string, error: unknown): Promise<never> {
+  if (!(error instanceof BenchError)) throw error;
+  const { code, message, details } = error;
+  if (code === 'source-not-found' && (await store.find(source))) {
+    throw new BenchError(code, `${source} is an attempt, and a source of tasks is needed here.`, {
+      remedy: `Name its dataset. To run gold on its task, use \`benchside check ${source}\`.`,
+    });
+  }
+  if (code === 'source-not-found' && /^[a-z0-9-]+$/.test(source)) {
+    const remedy = `${error.remedy} If you meant an attempt, \`benchside attempts\` lists them.`;
+    throw new BenchError(code, message, { details, remedy });
+  }
+  const hasNoTasks = ['no-tasks', 'malformed-task', 'malformed-dataset'].includes(code);
+  if (!hasNoTasks || !(await holdsPredictions(source))) throw error;
+  throw new BenchError(code, `${source} holds predictions, not tasks.`, { remedy: GIVE_AS_PREDICTIONS });
+}
+
+export function holdsPredictions(path: string): Promise<boolean> {
+  return loadPredictions(path, quietJob()).then(
+    ({ predictions }) => predictions.some(({ task }) => task !== undefined),
+    () => false,
+  );
 }
 
 /** Undefined without `--predictions`. */
@@ -87,28 +114,6 @@ export async function choosePrediction(
     throw usageError('--model and --attempt-number need --predictions.');
   if (repair && patch === undefined) throw usageError('--repair needs --patch or --predictions.');
   return undefined;
-}
-
-/** `-` is standard input. */
-export async function readInput(file: string, kind: 'patch' | 'log'): Promise<Buffer> {
-  try {
-    return await (file === '-' ? decodeContent(await buffer(process.stdin)) : readContent(file));
-  } catch (cause) {
-    const { message, details, remedy } = explain(cause);
-    throw new BenchError(`unreadable-${kind}`, `Could not read the ${kind} ${file}. ${message}`, {
-      details,
-      remedy,
-    });
-  }
-}
-
-export async function readPatch(file: string): Promise<Buffer> {
-  const patch = await readInput(file, 'patch');
-  // It would otherwise pass for "No patch".
-  if (holdsDiff(patch) || !/^\s*[[{]\s*["{]/.test(patch.toString('latin1', 0, 1000))) return patch;
-  throw new BenchError('unreadable-patch', `${file} is JSON, not a patch.`, {
-    remedy: 'If it holds predictions, give it to --predictions.',
-  });
 }
 
 export function usageError(message: string): BenchError {

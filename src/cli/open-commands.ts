@@ -3,8 +3,11 @@ import { type Command, Option } from 'commander';
 import spawn from 'cross-spawn';
 import { createAttempt } from '../attempt/create';
 import { Store } from '../attempt/store';
+import { BenchError } from '../model/errors';
 import type { Job } from '../model/job';
+import { holdsDiff } from '../patch/parse';
 import { type OpenedPrediction, openPrediction } from '../scoring/open-prediction';
+import { readPatch } from './files';
 import {
   choosePrediction,
   chooseTask,
@@ -12,7 +15,6 @@ import {
   withPatchFlags,
   type OverrideFlags,
   overridesOf,
-  readPatch,
   SOURCE_HELP,
   type SourceFlags,
   withTaskFlags,
@@ -46,7 +48,7 @@ async function open(source: string, flags: OpenFlags, reporter: Reporter): Promi
     container: sandbox.id,
     workspace: attempt.paths.workspaceFile,
   };
-  reporter.result({ ...opened, score: imported?.score }, [
+  reporter.result({ ...opened, score: imported?.score, warnings: attempt.record.warnings }, [
     ...(imported ? [...describeScore(imported.score, goldAdvice(attempt.id)), ''] : []),
     ...table(Object.entries({ ...opened, container: sandbox.id.slice(0, 12) })),
   ]);
@@ -63,6 +65,11 @@ async function start(source: string, flags: OpenFlags, job: Job): Promise<Opened
   const prediction = await choosePrediction(flags, job);
   const task = await chooseTask(store, source, { ...flags, task: flags.task ?? prediction?.task }, job);
   const patch = flags.patch === undefined ? undefined : await readPatch(flags.patch);
+  if (patch?.toString().trim() && !holdsDiff(patch)) {
+    throw new BenchError('patch-failed', `No patch: ${flags.patch} holds no diff.`, {
+      remedy: 'Check that it is the file you meant, or leave --patch out.',
+    });
+  }
   const options = { overrides: overridesOf(flags), onMisfit: flags.repair ? 'repair' : 'refuse' } as const;
   const engine = await store.connect();
   return prediction

@@ -5,6 +5,7 @@ import { Store } from '../attempt/store';
 import { loadPredictions } from '../datasets/predictions/load';
 import { describeRejection } from '../datasets/select';
 import { BenchError, messageOf } from '../model/errors';
+import { keepingWarnings, type Warning } from '../model/job';
 import type { Prediction } from '../model/prediction';
 import { holdsDiff } from '../patch/parse';
 import { ATTEMPT_HELP, PREDICTIONS_HELP, syncIfPossible } from './inputs';
@@ -43,15 +44,17 @@ export function addPredictionCommands(program: Command, reporter: Reporter): voi
       const store = await Store.open();
       const attempts = await Promise.all(references.map((reference) => store.require(reference)));
       for (const attempt of attempts) await syncIfPossible(store, attempt, job);
-      const predictions = await exportPredictions(attempts, model, job);
-      if (out === undefined) return reporter.result({ predictions }, jsonLines(predictions));
+      const warnings: Warning[] = [];
+      const predictions = await exportPredictions(attempts, model, keepingWarnings(job, warnings));
+      if (out === undefined || out === '-')
+        return reporter.result({ predictions, warnings }, jsonLines(predictions));
       await writeFile(out, jsonLines(predictions)).catch((cause: unknown) => {
         throw new BenchError('file-system', `Could not write ${out}.`, {
           details: [messageOf(cause)],
           remedy: 'Name a file in a folder that exists, and that you may write to.',
         });
       });
-      reporter.result({ predictions }, [`Wrote ${predictions.length} prediction(s) to ${out}.`]);
+      reporter.result({ predictions, warnings }, [`Wrote ${predictions.length} prediction(s) to ${out}.`]);
     });
 }
 

@@ -8,7 +8,8 @@ import { reviewInFolder } from '../review/folder-review';
 import { summarise } from '../review/review';
 import { coveredLabel, isMiss, ratesLabel, statusLabel } from '../review/wording';
 import { isCurrent, latestScore } from '../scoring/history';
-import { ATTEMPT_HELP, readPatch, syncIfPossible, usageError } from './inputs';
+import { readPatch } from './files';
+import { ATTEMPT_HELP, syncIfPossible, usageError } from './inputs';
 import { plain, type Reporter, styled, table } from './reporter';
 
 interface ReviewFlags {
@@ -39,7 +40,11 @@ async function reviewStored(reference: string, reporter: Reporter): Promise<void
   const attempt = await store.require(reference);
   await syncIfPossible(store, attempt, reporter.job);
   const gold = await revealGold(attempt, () => store.connect(), reporter.job);
-  const [{ patch, changes }, latest] = await Promise.all([captureSubmission(attempt), latestScore(attempt)]);
+  const [{ patch, changes, warnings }, latest] = await Promise.all([
+    captureSubmission(attempt),
+    latestScore(attempt),
+  ]);
+  for (const warning of warnings) reporter.job.warn(warning);
   const result = await reviewAttempt(attempt, gold, changes);
   if (result.kind === 'gold') {
     const resolved = latest !== undefined && latest.score.resolved && isCurrent(latest.score, patch);

@@ -8,13 +8,13 @@ import type { Prediction } from '../model/prediction';
 import type { Score } from '../model/score';
 import { scoreAttempt } from '../scoring/attempt-score';
 import { REPAIRABLE, requireScorable, scoreRepairing, scoreTask } from '../scoring/score';
+import { readPatch } from './files';
 import {
   choosePrediction,
   chooseTask,
   type OverrideFlags,
   overridesOf,
   type PatchFlags,
-  readPatch,
   type SourceFlags,
   SUITE_HELP,
   usageError,

@@ -4,7 +4,7 @@ import type { Catalog } from '../datasets/catalog';
 import { loadCatalog } from '../datasets/load';
 import type { Job } from '../model/job';
 import type { TaskListing } from '../model/task';
-import { SOURCE_HELP } from './inputs';
+import { GIVE_AS_PREDICTIONS, holdsPredictions, refuseSource, SOURCE_HELP } from './inputs';
 import { plain, type Reporter } from './reporter';
 
 const SHOWN_REJECTIONS = 20;
@@ -28,9 +28,13 @@ export function addTasksCommand(program: Command, reporter: Reporter): void {
 /** The output is written a page at a time, since all of it may not fit in memory. */
 async function listTasks(source: string, { split, json }: TasksFlags, reporter: Reporter): Promise<void> {
   const { job } = reporter;
-  const { cacheFolder } = await Store.open();
-  const catalog = await loadCatalog(source, { split, cacheFolder }, job);
-  warnOfRejections(catalog, job);
+  const store = await Store.open();
+  const catalog = await loadCatalog(source, { split, cacheFolder: store.cacheFolder }, job).catch(
+    (error: unknown) => refuseSource(store, source, error),
+  );
+  if (catalog.size === 0 && (await holdsPredictions(source)))
+    job.warn({ code: 'rejected', message: `${source} holds predictions, not tasks. ${GIVE_AS_PREDICTIONS}` });
+  else warnOfRejections(catalog, job);
   reporter.aside('');
   for await (const text of json ? asJson(catalog) : asTable(catalog)) {
     // Half a document would be no use to a program.

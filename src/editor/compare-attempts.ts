@@ -43,7 +43,7 @@ function textsOf(side: Compared, { flipped, first }: Comparison, end: 'from' | '
   const results = [
     `${side.attempt.id}: ${standingLabel(side)}`,
     flipsLabel(flipped),
-    ...(first.files.size === 0 ? ['Both attempts make the same change.'] : []),
+    ...(first.files.size === 0 ? ['No file differs between the attempts.'] : []),
     ...(flipped ?? []).map((flip) => `${flip[end].padEnd(7)} ${groupLabel(flip.group)} ${flip.id}`),
   ];
   const texts = new Map([[RESULTS, results.join('\n')]]);

@@ -88,7 +88,12 @@ function checksOf({ checks, coverage, session }: PageSources): PageCheck[] {
 function patchOf(fit: PatchFit): PageState['patch'] {
   const misfits = fit.misfits.map(misfitOf);
   return fit.state === 'held'
-    ? { label: 'The patch does not apply', notes: fit.faults, canRepair: fit.canRepair, misfits }
+    ? {
+        label: 'The patch does not apply as given',
+        notes: [...fit.faults, 'Whatever you make of it is scored as a repaired patch.'],
+        canRepair: fit.canRepair,
+        misfits,
+      }
     : { label: 'Repaired patch', notes: [repairLabel(fit)], canRepair: false, misfits };
 }
 

@@ -20,3 +20,12 @@ export function quietJob(parts: Partial<Job> = {}): Job {
   const ignore = (): void => undefined;
   return { signal: new AbortController().signal, progress: ignore, output: ignore, warn: ignore, ...parts };
 }
+
+/** A job that also adds its warnings to a list. */
+export function keepingWarnings(job: Job, warnings: Warning[]): Job {
+  const warn = (warning: Warning): void => {
+    warnings.push(warning);
+    job.warn(warning);
+  };
+  return { ...job, warn };
+}

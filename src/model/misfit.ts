@@ -27,7 +27,7 @@ export function misfitLabel({ path, hunk }: Misfit): string {
 export function describeMisfit(misfit: Misfit): string[] {
   const { reason, expected, actual, line } = misfit;
   const quoted = (heading: string, text: string | undefined): string[] =>
-    text ? [`  ${heading}`, ...excerpt(text).map((each) => `    | ${each}`)] : [];
+    text && expected !== actual ? [`  ${heading}`, ...excerpt(text).map((each) => `    | ${each}`)] : [];
   return [
     `${misfitLabel(misfit)}: ${reason}`,
     ...quoted('It expects:', expected),

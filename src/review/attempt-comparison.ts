@@ -28,6 +28,8 @@ export interface Compared {
   readonly score?: Score;
   /** Whether its files have changed since that score. */
   readonly isStale: boolean;
+  /** Whether the patch that it was opened with is still not applied. */
+  readonly isHeld: boolean;
   /** Its version of each path that differs. */
   readonly files: Changes;
 }
@@ -65,13 +67,13 @@ export async function compareAttempts(first: Attempt, second: Attempt): Promise<
 
 async function standingOf(
   attempt: Attempt,
-  { patch, changes }: Submission,
+  { patch, changes, isHeld }: Submission,
   paths: string[],
 ): Promise<Compared> {
   const [base, latest] = await Promise.all([attempt.baseline.read(paths), latestScore(attempt)]);
   const files = new Map(paths.map((path) => [path, (changes.has(path) ? changes : base).get(path)]));
   const score = latest?.score;
-  return { attempt, score, isStale: score !== undefined && !isCurrent(score, patch), files };
+  return { attempt, score, isStale: score !== undefined && !isCurrent(score, patch), isHeld, files };
 }
 
 export function flipsBetween(first: Verdict, second: Verdict): Flip[] | undefined {
@@ -93,8 +95,9 @@ export function flipsBetween(first: Verdict, second: Verdict): Flip[] | undefine
   });
 }
 
-export function standingLabel({ score, isStale }: Compared): string {
-  return score ? `${verdictLabel(score)}${isStale ? ' (stale)' : ''}` : 'Not scored';
+export function standingLabel({ score, isStale, isHeld }: Compared): string {
+  const verdict = score ? `${verdictLabel(score)}${isStale ? ' (stale)' : ''}` : 'Not scored';
+  return isHeld ? `${verdict}; its patch is not applied` : verdict;
 }
 
 export function flipsLabel(flipped: Comparison['flipped']): string {

@@ -79,10 +79,10 @@ function fromNoPatch(verdict: Verdict): Conclusion {
   const failing = failuresOf(verdict).filter(({ group }) => group === 'passToPass').length;
   if (failing > 0) return broken(`${failing} of ${guards} P2P tests fail with no patch at all`, verdict);
   if (guards > 0) {
-    const message = 'With no patch, every P2P test passes and the task is not resolved, as it should be.';
+    const message = 'Untouched, every P2P test passes and the task is not resolved, as it should be.';
     return { environment: 'sound', message };
   }
-  const message = `With no patch: ${verdictLabel(verdict)}. No P2P test ran to vouch for the environment, so check with gold.`;
+  const message = `The untouched task gives "${verdictLabel(verdict)}". No P2P test ran to vouch for the environment, so check with gold.`;
   return { environment: 'unclear', message };
 }
 

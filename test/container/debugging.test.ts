@@ -1,6 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createAttempt } from '../../src/attempt/create';
+import { Store } from '../../src/attempt/store';
+import { readTask } from '../../src/benchmarks/registry';
+import { quietJob } from '../../src/model/job';
 import { deleteAttempts } from '../rig/sample';
 import { plainTask } from '../support/attempts';
 import { commandLine, containersOf } from '../support/command';
@@ -105,6 +109,16 @@ describe("debugging an agent's patch from the command line", function () {
       );
     });
 
+    it('is the submission of an attempt that holds it, until it is merged by hand', async () => {
+      const [store, patch] = [await Store.open(home), Buffer.from(task.patches.doesNotApply)];
+      const [engine, read] = [await store.connect(), await readTask({ row: task.row })];
+      const { attempt } = await createAttempt(store, engine, read, { patch, onMisfit: 'hold' }, quietJob());
+      const held = await json(['diff', attempt.id]);
+      assert.deepEqual([held.patch, codesOf(held)], [task.patches.doesNotApply, ['patch-held']]);
+      writeFileSync(join(attempt.folder, SOURCE), 'merged\n');
+      assert.deepEqual(codesOf(await json(['diff', attempt.id])), ['patch-repaired']);
+    });
+
     it("marks an attempt's scores as repaired, until it is reset", async () => {
       const patch = fileWith('x.diff', task.patches.doesNotApply);
       const { attempt } = await open(task.dataset, '--patch', patch, '--repair');
@@ -116,12 +130,21 @@ describe("debugging an agent's patch from the command line", function () {
     });
   });
 
-  it('opens a patch that only the harness can apply, as the harness does, and not as a repair', async () => {
-    const { attempt } = await open(task.dataset, '--patch', fileWith('x.diff', task.patches.needsFuzz));
+  it("opens a patch that only the harness can apply, marked because the image's own files are kept", async () => {
+    const { attempt, warnings } = await open(
+      task.dataset,
+      '--patch',
+      fileWith('x.diff', task.patches.needsFuzz),
+    );
+    assert.deepEqual(codesOf({ warnings }), ['patch-inexact', 'patch-repaired']);
+    assert.match(warnings[1].message, /build\/.*tox\.ini|tox\.ini.*build\//);
     const { patch } = await json(['diff', attempt]);
     assert.deepEqual(patch.match(/(?<=^\+\+\+ b\/).*/gm), ['NOTES.md', SOURCE]);
-    const { resolved, repaired } = await json(['score', attempt]);
-    assert.deepEqual([resolved, repaired], [true, undefined]);
+  });
+
+  it("names the conflict markers that the harness's merge leaves", async () => {
+    const { warnings } = await open(task.dataset, '--patch', fileWith('x.diff', task.patches.conflicting));
+    assert.match(warnings[0].message, /conflict markers in clock\/durations\.py/);
   });
 
   it('counts a change that cannot be submitted as a repair', async () => {

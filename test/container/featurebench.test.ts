@@ -117,7 +117,8 @@ describe('FeatureBench on the source of packaging', () => {
 
     it('applies what only the harness would, and gives the hidden test as a patch that fits', async () => {
       const task = featureBench.readRow(rows[1]);
-      const apply = (patch) => featureBench.apply(task, Buffer.from(patch), sandbox, quietJob());
+      const apply = (patch) =>
+        featureBench.apply(task, Buffer.from(patch), sandbox, quietJob()).then((applied) => applied?.command);
       await prepare(rows[1]);
 
       assert.equal(await apply(newFile('first', 'x') + newFile('LICENSE', 'again')), undefined);

@@ -79,7 +79,10 @@ describe('Working on SWE-bench on an engine', () => {
   });
 
   describe('applying a patch', () => {
-    const apply = (patch) => sweBench.apply(sweBench.readRow(row), Buffer.from(patch), sandbox, quietJob());
+    const apply = (patch) =>
+      sweBench
+        .apply(sweBench.readRow(row), Buffer.from(patch), sandbox, quietJob())
+        .then((applied) => applied?.command);
     const EVERYTHING = `ls -A /tmp; find . -path ./.git -prune -o -type f -exec md5sum {} + | sort; git ls-files --stage`;
 
     it("applies it with fuzz, leaves no debris, and keeps the image's own files", async () => {

@@ -19,7 +19,7 @@ export const featureBench: Benchmark<FeatureSpec> = {
 
   async apply(_task, patch, sandbox, job) {
     const refusal = await new Testbed(sandbox, job.signal).apply(patch);
-    return refusal === undefined && !isBlank(patch) ? APPLY.join(' ') : undefined;
+    return refusal === undefined && !isBlank(patch) ? { command: APPLY.join(' ') } : undefined;
   },
 
   // At Level 2 the patch is to the complete repository, which the solver never has.

@@ -46,13 +46,19 @@ try_leniently() {
   try git apply --check --reverse "$patch" && tell command 'git apply --check --reverse'
 }
 
+tell_uncommitted() {
+  git -c core.fileMode=false ls-files -z --modified --others --exclude-standard --directory --no-empty-directory |
+    tell_each discarded || true
+}
+
+tell_conflicts() { git ls-files -z --unmerged | cut -z -f 2- | uniq -z | tell_each conflicted || true; }
+
 # Exactly as the harness does it. Its resets also discard what the image had not committed.
 in_place() {
   try_plainly && return
-  git -c core.fileMode=false ls-files -z --modified --others --exclude-standard --directory --no-empty-directory |
-    tell_each discarded || true
+  tell_uncommitted
   try_leniently || return 0
-  git ls-files -z --unmerged | cut -z -f 2- | uniq -z | tell_each conflicted || true
+  tell_conflicts
 }
 
 # Copies the paths on stdin from one folder to another, and removes there those that are missing here.
@@ -74,6 +80,7 @@ carry() {
 sparingly() {
   cat >"$scratch/named"
   try_plainly && return
+  tell_uncommitted
   mkdir "$scratch/tree"
   carry "$repository" "$scratch/tree" <"$scratch/named"
   cp .git/index "$scratch/index"
@@ -82,6 +89,7 @@ sparingly() {
   local start
   start=$(git write-tree)
   try_leniently || return 0
+  tell_conflicts
   {
     cat "$scratch/named"
     git diff -z --name-only --no-renames --ignore-submodules "$start" --

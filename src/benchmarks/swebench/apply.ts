@@ -4,6 +4,7 @@ import { pathsNeeded } from '../../patch/fit';
 import { textFile, writeFiles } from '../../sandbox/files';
 import { type ExecOptions, ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
+import type { Applied } from '../benchmark';
 import text from './apply.sh';
 import { ROOT, type SweTask } from './task';
 
@@ -28,11 +29,12 @@ export async function apply(
   patch: Buffer,
   sandbox: Sandbox,
   { signal }: Job,
-): Promise<string | undefined> {
+): Promise<Applied | undefined> {
   await writeFiles(sandbox, [[PATCH_PATH, textFile(patch)]]);
   const named = pathsNeeded(patch).map((path) => `${path}\0`);
   const facts = await runTries(sandbox, 'sparingly', { signal, stdin: Buffer.from(named.join('')) });
-  return facts('command')[0];
+  const [command] = facts('command');
+  return command ? { command, conflicted: facts('conflicted'), spared: facts('discarded') } : undefined;
 }
 
 /** For a scoring container that has the patch at `PATCH_PATH`. Failed tries leave their debris, as officially. */
