@@ -43,3 +43,33 @@ describe('a store of format 1', () => {
     );
   });
 });
+
+describe('a store of format 1 with attempts from a prediction', () => {
+  const { home, json } = commandLine({ DOCKER_HOST: 'unix:///nowhere' });
+  const [held, repaired] = ['clock-7-184f', 'clock-7-f862'];
+  before(() =>
+    run('tar', ['-xzf', join(CHECKOUT, 'test/attempt/stores/format-1-predictions.tar.gz'), '-C', home]),
+  );
+
+  it('keeps the marks of its scores, and knows them to be current', async () => {
+    const { attempts } = await json(['compare', held, repaired]);
+    assert.deepEqual(
+      attempts.map(({ verdict }) => verdict),
+      [
+        'Patch did not apply · imported; its patch is not applied',
+        'Unresolved · F2P 1/2 · P2P 2/2 · repaired patch',
+      ],
+    );
+  });
+
+  it('keeps the patch as given, and the task as its row', async () => {
+    const [{ instance_id, model_patch }] = (await json(['export', held])).predictions;
+    assert.equal(instance_id, 'acme__clock-7');
+    assert.match(model_patch, /^- +return " "\.join/m);
+    const { functions } = await json(['review', repaired]);
+    assert.deepEqual(functions.map(({ name, status }) => `${name} ${status}`).sort(), [
+      'describe missed',
+      'parse modified',
+    ]);
+  });
+});
