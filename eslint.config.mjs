@@ -11,9 +11,11 @@ const layers = [
   'reports',
   'runners',
   'sandbox',
+  'tools',
   'benchmarks',
   'datasets',
   'attempt',
+  'language',
   'scoring',
   'quick',
   'review',
@@ -32,7 +34,7 @@ function boundary(layer, index) {
 }
 
 export default defineConfig(
-  { ignores: ['dist', 'out', '.vscode-test'] },
+  { ignores: ['dist', 'out', '.vscode-test', 'test/reports/fixtures'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },

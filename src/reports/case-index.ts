@@ -78,7 +78,7 @@ export class CaseIndex {
   }
 
   private add({ segments, fileLength, parameter }: Key, each: Case): void {
-    if (each.alias) append(this.byAlias, each.alias, each);
+    for (const alias of each.aliases ?? (each.alias ? [each.alias] : [])) append(this.byAlias, alias, each);
     for (let length = Math.max(fileLength, 1); length <= segments.length; length++) {
       const owner = segments.slice(0, length);
       const name = nameOf(owner);
@@ -114,6 +114,7 @@ function distinctCases(reports: readonly Report[]): Iterable<[Key, Case]> {
       {
         id: known.id,
         alias: known.alias ?? each.alias,
+        aliases: known.aliases ?? each.aliases,
         status,
         failure,
         durationMs: known.durationMs ?? each.durationMs,

@@ -6,7 +6,7 @@ import { homeFileNames, homesOf } from './homes';
 import { Locator } from './locate';
 import { readLogs, reportsOf } from './logs';
 import type { Comparison } from './report';
-import { ownFrames, SourceFiles } from './source-files';
+import { hasTitledTests, ownFrames, SourceFiles } from './source-files';
 import { clip } from './text';
 
 /** The repository in the scoring container. Each call is slow, so callers batch. */
@@ -56,7 +56,9 @@ export async function diagnose(
   ]);
   const files = new SourceFiles(source.root, fileNames.length > 0 ? await source.find(fileNames) : []);
   const placed = explained.map((each) => {
-    const homes = homesOf(index.runnerIdOf(each.test.id), targets, files);
+    const traced = each.frames.map(({ path }) => path).filter(hasTitledTests);
+    const hints = [...targets, ...traced.map((path) => files.match(path) ?? path)];
+    const homes = homesOf(index.runnerIdOf(each.test.id), hints, files);
     return { ...each, homes, stack: files.resolve(each.frames, homes[0]?.path) };
   });
 

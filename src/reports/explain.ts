@@ -52,6 +52,7 @@ function mergeCases(id: string, cases: readonly Case[]): Failure | undefined {
   // What a case's id adds to the listed one. A parameter that the list has cut short is given whole.
   const label = (each: Case): string => {
     const { names, parameter = '' } = parseTestId(each.id);
+    if (each.aliases?.includes(id)) return '';
     if (each.alias === id) return cases.length > 1 ? `${names.at(-1)} ${parameter}`.trim() : parameter;
     const isCut = cases.length > 1 && parameter !== '' && parameter !== listed.at(-1);
     return testPath(each.id).slice(listed.length).join(' ') || (isCut ? parameter : '');

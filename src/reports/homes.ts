@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isSourceFile, type SourceFiles } from './source-files';
+import { hasTitledTests, isSourceFile, type SourceFiles } from './source-files';
 import { parseTestId, type TestId } from './test-id';
 
 /** A file that may define a test, and the names that lead to the test within it. */
@@ -51,7 +51,9 @@ function homeSuffixes({ spelling, unit, names }: TestId, targets: readonly strin
 }
 
 function fileOf(target: string): string {
-  return target.endsWith('.py') ? posix.normalize(target) : `${target.replaceAll('.', '/')}.py`;
+  return target.endsWith('.py') || hasTitledTests(target)
+    ? posix.normalize(target)
+    : `${target.replaceAll('.', '/')}.py`;
 }
 
 /** Each module of the id is either a file of its own or written out inside its parent. */

@@ -1,6 +1,7 @@
 import type { SourceLine } from '../model/score';
 import { type Definition, definitionsIn } from '../symbols/functions';
 import type { Home } from './homes';
+import { type TitleFinder, titleFinder } from './titles';
 
 /** The lines of a file's definitions. */
 interface Outline {
@@ -8,6 +9,7 @@ interface Outline {
   readonly byName: ReadonlyMap<string, number>;
   /** Functions, by own name and by the first line of the docstring. Undefined where several share one. */
   readonly byAlias: ReadonlyMap<string, number | undefined>;
+  readonly byTitle?: TitleFinder;
 }
 
 const DOCSTRING = /^\s*[ru]?("""|'''|"|')\s*(.*)/;
@@ -27,6 +29,7 @@ export class Locator {
       this.first(present, ({ byName }, names) => byName.get(names.slice(0, -dropped || undefined).join('.')));
 
     let found =
+      (await this.first(present, ({ byTitle }, names) => byTitle?.(names))) ??
       (await named(0)) ??
       (await this.first(present, ({ byAlias }, names) => byAlias.get(names.at(-1) ?? '')));
     const depth = Math.max(0, ...present.map(({ names }) => names.length));
@@ -61,8 +64,9 @@ async function outlineOf(path: string, text: string): Promise<Outline> {
     const docstring = docstringOf(definition, lines);
     if (docstring) byAlias.set(docstring, definition.nameLine);
   }
+  const byTitle = await titleFinder(path, text, definitions);
   // Of two definitions with one name, Python runs the later.
-  return { byName: new Map(definitions.map(({ name, nameLine }) => [name, nameLine])), byAlias };
+  return { byName: new Map(definitions.map(({ name, nameLine }) => [name, nameLine])), byAlias, byTitle };
 }
 
 /** Its first line of text, which is what unittest prints. */

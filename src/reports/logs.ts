@@ -3,8 +3,11 @@ import type { Log } from '../model/score';
 import { readCargo } from './formats/cargo';
 import { readCompileErrors } from './formats/compilers';
 import { failedBuild, lastComplaint } from './formats/failed-steps';
+import { readGo } from './formats/go';
+import { readJest } from './formats/jest';
 import { readCtrf, readPytestJson } from './formats/json';
 import { readJunitXml } from './formats/junit-xml';
+import { readMocha } from './formats/mocha';
 import { readPytestConsole } from './formats/pytest-console';
 import { readPythonCrash } from './formats/python-crash';
 import { readStop } from './formats/stop';
@@ -25,6 +28,9 @@ export const FORMATS = [
   'unittest',
   'sympy',
   'cargo',
+  'go',
+  'jest',
+  'mocha',
   'crash',
   'compiler',
 ] as const;
@@ -94,6 +100,9 @@ function readConsole(all: readonly string[]): Reading {
     unittest: readUnittest(lines),
     sympy: readSympy(lines),
     cargo: readCargo(lines),
+    go: readGo(lines),
+    jest: readJest(lines),
+    mocha: readMocha(lines),
     compiler: readCompileErrors(lines),
   };
   const isSilent = Object.values(reports).every(

@@ -23,6 +23,8 @@ export interface Case {
   readonly id: string;
   /** What a list may call it instead: the first line of its docstring, or its bare name. */
   readonly alias?: string;
+  /** The same, for a runner whose tests are listed in several ways. */
+  readonly aliases?: readonly string[];
   readonly status: TestStatus;
   readonly durationMs?: number;
   readonly failure?: Failure;

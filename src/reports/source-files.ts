@@ -3,7 +3,8 @@ import type { StackFrame } from '../model/score';
 import { append } from './multimap';
 import type { PrintedFrame } from './report';
 
-const SOURCE_FILE = /^[^\0\n<]+\.(?:pyx?|pyi|pxd|pxi|java|scala|kt|groovy|rs|go|c|cc|cpp|cxx|h|hpp)$/;
+const SOURCE_FILE =
+  /^[^\0\n<]+\.(?:pyx?|pyi|pxd|pxi|java|scala|kt|groovy|rs|go|c|cc|cpp|cxx|h|hpp|[cm]?[jt]sx?)$/;
 const RUNNER_FILE = new RegExp(
   [
     String.raw`-packages/(?:_pytest/|pytest/|pluggy/|xdist/|pytest_timeout\.py)`,
@@ -21,6 +22,11 @@ export function ownFrames(frames: readonly PrintedFrame[]): PrintedFrame[] {
 
 export function isSourceFile(path: string): boolean {
   return path.length < 1000 && SOURCE_FILE.test(path);
+}
+
+/** Go's and JavaScript's tests are listed by a name that tells nothing of their file. */
+export function hasTitledTests(path: string): boolean {
+  return /_test\.go$|\.[cm]?[jt]sx?$/.test(path);
 }
 
 /** Turns the paths that ids and traces hint at into those of files in the repository. */

@@ -12,6 +12,8 @@ export interface TestId {
 
 const PYTEST = /^([^[]*?\.py|[^[:./]*[./][^[:]*(?=::))(?:::([^[]*)(\[.*)?)?$/s;
 const JUNIT = /^([\p{L}\w.$]+)#([^([{]*)(.+)?$/su;
+/** Only the name of the class tells it from a JavaScript test under its suite. */
+const GRADLE = /^((?:[a-z]\w*\.)+[A-Z][\w$]*|Test[A-Z][\w$]*|[A-Z][\w$]*Tests?) > ([\w$]+) ?([([{].*)?$/s;
 const UNITTEST_VERBOSE = /^([\p{L}\w]+) \(([\p{L}\w.]+)\)(?: ([([].*))?$/su;
 const DOTTED = /^([\p{L}\w$]+(?:\.[\p{L}\w$]+)+)(?: ([([].*))?$/su;
 const CARGO = /^[\p{L}\w-]+(?:::[\p{L}\w#]+)+$/u;
@@ -25,7 +27,7 @@ export function parseTestId(id: string): TestId {
     const names = pytest[2]?.split('::').filter((name) => name !== '' && name !== '()') ?? [];
     return { spelling: 'pytest', unit: pytest[1] ?? '', names, parameter: pytest[3] };
   }
-  const junit = JUNIT.exec(id);
+  const junit = JUNIT.exec(id) ?? GRADLE.exec(id);
   if (junit) return javaId(junit[1] ?? '', junit[2]?.trim(), junit[3]);
 
   const verbose = UNITTEST_VERBOSE.exec(id);
