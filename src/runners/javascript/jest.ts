@@ -1,0 +1,79 @@
+import { jestResults } from '../../reports/formats/jest';
+import {
+  distinct,
+  FILTER_CHARS,
+  literally,
+  operandsOf,
+  optionsBut,
+  type OwnCommand,
+  seenFrom,
+  withArguments,
+} from '../own-command';
+import type { ChosenTest, Command, Runner } from '../runner';
+import { type Framework, nodeCommands } from './node-command';
+
+const JEST: Framework = {
+  program: 'jest',
+  sign: /(?:^|\/)(?:jest\.config\.\w+$|__snapshots__\/)/,
+  takesValue:
+    /^(?:-[ctw]|--(?:config|env|rootDir|roots|projects|selectProjects|reporters|outputFile|maxWorkers|shard|cacheDirectory|setupFiles\w*|test(?:NamePattern|PathPatterns?|PathIgnorePatterns|Match|Regex|Timeout|Environment|Runner)))$/,
+};
+const REPLACED =
+  /^(?:-[tb]|--(?:testNamePattern|testPathPatterns?|runTestsByPath|json|outputFile|reporters|verbose|watch|watchAll|bail|shard|coverage|ci))$/;
+/** `--ci` writes no snapshot. The last takes every word after it. */
+const FLAGS = ['--verbose', '--ci', '--coverage=false', '--reporters=default'];
+const FILE = /^([^\s:]+\.[cm]?[jt]sx?)(?:::(.+))?$/s;
+
+export const jest: Runner = {
+  name: 'Jest',
+
+  serves: (task) => nodeCommands(task, JEST).length > 0,
+
+  invocation(task, selection) {
+    const chosen = selection.tests.map(titled);
+    const tests = chosen.filter(({ pattern }) => pattern);
+    // Some tasks list files in place of tests.
+    const files = [
+      ...selection.files,
+      ...chosen.flatMap(({ pattern, path }) => (!pattern && path ? [path] : [])),
+    ];
+    const filter = `(?:^| )(?:${distinct(tests.map(({ pattern }) => pattern)).join('|')})$`;
+    const paths = tests.flatMap(({ path }) => path ?? []);
+
+    const commands = nodeCommands(task, JEST).flatMap((command): Command[] => {
+      const run = (targets: readonly string[], options: readonly string[]): Command =>
+        withArguments(command, [...targets, ...optionsBut(REPLACED, command), ...options, ...FLAGS]);
+      const targets = paths.length === tests.length ? patternsOf(paths, command) : operandsOf(command);
+      return [
+        ...(tests.length > 0 ? [run(targets, filter.length > FILTER_CHARS ? [] : ['-t', filter])] : []),
+        ...(files.length > 0 ? [run(patternsOf(files, command), [])] : []),
+      ];
+    });
+    return { commands: distinct(commands) };
+  },
+
+  reader({ ids }) {
+    const [listed, resultOf] = [new Set(ids), jestResults()];
+    return (line) => {
+      const { id, aliases, status } = resultOf(line) ?? {};
+      return id && status ? [{ id, alias: aliases?.find((alias) => listed.has(alias)), status }] : [];
+    };
+  },
+};
+
+/** Jest matches a test's titles joined by spaces. A list may join them otherwise, or give only the last. */
+function titled({ id, path }: ChosenTest): { path?: string; pattern?: string } {
+  const [, file, titles] = FILE.exec(id) ?? [];
+  const title = file ? titles : id;
+  const pattern =
+    title &&
+    literally(title)
+      .replace(/ ([>›-]) /g, '(?: $1)? ')
+      .replaceAll('::', '(?:::| )');
+  return { path: file ?? path, pattern };
+}
+
+/** Jest reads each as a regular expression. */
+function patternsOf(paths: readonly string[], command: OwnCommand): string[] {
+  return distinct(paths).map((path) => `/${literally(seenFrom(command, path))}$`);
+}
