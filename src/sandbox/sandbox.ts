@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import type { Job } from '../model/job';
 import type { Environment, Overrides } from '../model/task';
 
@@ -49,6 +49,22 @@ export interface Terminal {
   readonly exitCode: Promise<number>;
 }
 
+export interface SpawnOptions extends ProcessOptions {
+  readonly onStderr?: (chunk: Buffer) => void;
+}
+
+/** A process that speaks a protocol on its standard streams. It and all it started die when our process does. */
+export interface Child {
+  /** The process never sees this end, since a Windows pipe cannot be half closed. */
+  readonly stdin: Writable;
+  /** The process waits while this is not read. */
+  readonly stdout: Readable;
+  /** Settles once all that it started is gone too. Rejects when the container or engine died under it. */
+  readonly exitCode: Promise<number>;
+  /** Kills it and all it started. Harmless to repeat. */
+  close(): Promise<void>;
+}
+
 /** A running container. It needs only a POSIX shell, `tar` and the basic tools that BusyBox has. */
 export interface Sandbox {
   readonly id: string;
@@ -58,6 +74,7 @@ export interface Sandbox {
   /** A nonzero exit is a result. Rejects when the command could not run, or the container or engine died under it. */
   exec(argv: readonly string[], options?: ExecOptions): Promise<ExecResult>;
   terminal(argv: readonly string[], options: TerminalOptions): Promise<Terminal>;
+  spawn(argv: readonly string[], options?: SpawnOptions): Promise<Child>;
   /** Unpacks a tar archive into a directory that exists, keeping the archive's modes and numeric owners. */
   upload(directory: string, archive: Readable): Promise<void>;
   /**

@@ -12,7 +12,7 @@ import { BUSYBOX, PRODUCTS, recordingJob, usePrivateEngine } from '../sandbox/en
 import { eventually } from '../support/eventually';
 import { sh, testEngine } from '../support/sandbox';
 
-/** Starts a command that would run for ever, a terminal and a download, and returns how each ends. */
+/** Starts a command that would run for ever, a terminal, a child and a download, and returns how each ends. */
 async function busy(sandbox: Sandbox) {
   const failure = (work: Promise<unknown>) =>
     work.then(
@@ -24,10 +24,12 @@ async function busy(sandbox: Sandbox) {
     sandbox.exec(['sh', '-c', 'truncate -s 2G /huge; echo; sleep 999'], { onOutput: () => (begun = true) }),
   );
   const terminal = await sandbox.terminal(['sh'], { size: { columns: 80, rows: 24 }, onOutput() {} });
+  const child = await sandbox.spawn(['cat']);
   await eventually(() => begun);
   const archive = await sandbox.download(['/huge']);
   await eventually(() => archive.readableLength > 0);
-  return () => Promise.all([command, failure(terminal.exitCode), failure(buffer(archive))]);
+  return () =>
+    Promise.all([command, failure(terminal.exitCode), failure(child.exitCode), failure(buffer(archive))]);
 }
 
 for (const product of PRODUCTS) {
@@ -149,11 +151,19 @@ for (const product of PRODUCTS) {
       assert.deepEqual(await images(), before);
     });
 
+    it('kills a spawned tree when the process that spawned it is killed', async () => {
+      const sandbox = await start({}, { user: 'nobody' });
+      const loaders = ['-r', 'tsx/cjs', '-r', require.resolve('../support/assets.cjs')];
+      const args = [...loaders, require.resolve('../sandbox/spawner.ts'), daemon().host, store, sandbox.id];
+      await assert.rejects(promisify(execFile)(process.execPath, args), { signal: 'SIGKILL' });
+      await eventually(async () => assert.doesNotMatch(await sh(sandbox, 'ps'), /sleep 790|kill -STOP/));
+    });
+
     it('rejects all work under way when the container is removed', async () => {
       const sandbox = await start();
       const endings = await busy(sandbox);
       const removal = docker().getContainer(sandbox.id).remove({ force: true });
-      assert.deepEqual(await endings(), ['container-lost', 'container-lost', 'container-lost']);
+      assert.deepEqual(await endings(), Array(4).fill('container-lost'));
       await removal;
       await assert.rejects(writeFiles(sandbox, [['/f', textFile('')]]), { code: 'container-lost' });
     });
@@ -164,7 +174,7 @@ for (const product of PRODUCTS) {
       const scratch = await start({ snapshotOf: work });
       const endings = await busy(scratch);
       await daemon().kill();
-      assert.deepEqual(await endings(), ['engine-lost', 'engine-lost', 'engine-lost']);
+      assert.deepEqual(await endings(), Array(4).fill('engine-lost'));
       await assert.rejects(start(), { code: 'engine-lost' });
       await scratch.remove();
 

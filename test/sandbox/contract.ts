@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { quietJob } from '../../src/model/job';
@@ -21,6 +22,7 @@ export function sandboxContract(connect: () => Promise<Engine>, environment: Env
   describe('exec', () => execContract(() => sandbox));
   describe('files', () => fileContract(() => sandbox));
   describe('terminal', () => terminalContract(() => sandbox));
+  describe('spawn', () => spawnContract(() => sandbox));
 }
 
 /** The arguments of the living `sleep` processes that begin with these digits. */
@@ -260,5 +262,42 @@ function terminalContract(sandbox: () => Sandbox) {
 
   it('rejects when it cannot start', async () => {
     await assert.rejects(open(['sh'], { cwd: '/no/such' }), { code: 'exec-failed' });
+  });
+}
+
+function spawnContract(sandbox: () => Sandbox) {
+  it('answers while it runs, with the streams apart and no terminal', async () => {
+    let stderr = '';
+    const text = 'read -r a; echo "$a $(id -u) $TASK"; [ -t 1 ] || echo piped >&2; read -r a; exit "$a"';
+    const child = await sandbox().spawn(['sh', '-c', text], { onStderr: (chunk) => (stderr += chunk) });
+    child.stdin.write('hello\n');
+    assert.equal(String((await once(child.stdout, 'data'))[0]), 'hello 65534 one two\n');
+    child.stdin.write('3\n');
+    assert.deepEqual([await child.exitCode, stderr], [3, 'piped\n']);
+    await child.close();
+  });
+
+  it('carries megabytes both ways, and leaves no child behind when it exits', async () => {
+    const input = randomBytes(3_000_000);
+    const child = await sandbox().spawn(['sh', '-c', `sleep 7701 & head -c ${input.length}`]);
+    child.stdin.write(input);
+    assert.ok((await buffer(child.stdout)).equals(input));
+    assert.equal(await child.exitCode, 0);
+    assert.deepEqual(await sleepers(sandbox(), '77'), []);
+  });
+
+  it('holds back output that is not read, and on close kills the whole tree even so', async () => {
+    const text = `trap '' TERM; (setsid sleep 7801 &); sleep 7802 & exec cat /dev/zero`;
+    const child = await sandbox().spawn(['sh', '-c', text]);
+    await eventually(async () => (await sleepers(sandbox(), '78')).length === 2);
+    await eventually(() => child.stdout.readableLength > 0);
+    assert.ok(child.stdout.readableLength + child.stdout.writableLength < 1_000_000);
+    await child.close();
+    assert.deepEqual([await child.exitCode, await sleepers(sandbox(), '78')], [137, []]);
+  });
+
+  it('gives 127 for a missing program, and rejects when it cannot start', async () => {
+    assert.equal(await (await sandbox().spawn(['no-such-program'])).exitCode, 127);
+    await assert.rejects(sandbox().spawn(['cat'], { cwd: '/no/such' }), { code: 'exec-failed' });
   });
 }

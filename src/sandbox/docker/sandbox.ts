@@ -2,10 +2,12 @@ import type { Readable } from 'node:stream';
 import type Docker from 'dockerode';
 import {
   ROOT_USER,
+  type Child,
   type ExecOptions,
   type ExecResult,
   type ProcessOptions,
   type Sandbox,
+  type SpawnOptions,
   type Terminal,
   type TerminalOptions,
 } from '../sandbox';
@@ -15,6 +17,7 @@ import { asking, engineFailure } from './failures';
 import { LABEL, SNAPSHOT_REPOSITORY } from './labels';
 import { removeSandbox } from './litter';
 import { assertAlive } from './process';
+import { spawn } from './spawn';
 import { openTerminal } from './terminal';
 
 export class DockerSandbox implements Sandbox {
@@ -39,6 +42,10 @@ export class DockerSandbox implements Sandbox {
 
   terminal(argv: readonly string[], options: TerminalOptions): Promise<Terminal> {
     return openTerminal(this.container, argv, this.withDefaults(options));
+  }
+
+  spawn(argv: readonly string[], options: SpawnOptions = {}): Promise<Child> {
+    return spawn(this.container, argv, this.withDefaults(options));
   }
 
   async upload(directory: string, archive: Readable): Promise<void> {

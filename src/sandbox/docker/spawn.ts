@@ -1,0 +1,123 @@
+import { once } from 'node:events';
+import { PassThrough, Writable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Container } from 'dockerode';
+import type { Child, SpawnOptions } from '../sandbox';
+import { demultiplex, type Frame } from './frames';
+import killScript from './kill.sh';
+import { NoteReader } from './notes';
+import {
+  assertAlive,
+  failedToStart,
+  killTree,
+  launch,
+  type Process,
+  received,
+  reportedStatus,
+} from './process';
+import spawnScript from './spawn.sh';
+
+const KILLED = 137;
+
+/** An engine that hangs must not hang whoever closes. The watchdog is left to finish the job. */
+const KILL_TIMEOUT_MS = 30_000;
+
+/**
+ * An engine lets a process run on when its client dies, and only ends its input. The child may never read that
+ * far, so a second process, which is sent nothing, waits for the end of its own.
+ */
+const WATCHDOG = `read -r _\n${killScript}`;
+
+export async function spawn(
+  container: Container,
+  argv: readonly string[],
+  { onStderr, user, cwd, env }: SpawnOptions,
+): Promise<Child> {
+  const process = await launch(container, { script: spawnScript, args: argv, user, cwd, env });
+  const child = new DockerChild(process, onStderr);
+  await child.start();
+  return child;
+}
+
+/** Our side of the exchange with spawn.sh. */
+class DockerChild implements Child {
+  private readonly closing = new AbortController();
+  private announce?: (leader: number) => void;
+  private readonly started = new Promise<number>((resolve) => (this.announce = resolve));
+  private leader?: number;
+  private watchdog?: Process;
+  private closed?: Promise<void>;
+
+  readonly stdout = new PassThrough();
+  readonly stdin = new Writable({
+    // A write fails only when the process has gone, which `exitCode` reports.
+    write: (chunk: Buffer, _encoding, done) => void this.process.socket.write(chunk, () => done()),
+  });
+  readonly exitCode: Promise<number>;
+
+  constructor(
+    private readonly process: Process,
+    private readonly onStderr: SpawnOptions['onStderr'],
+  ) {
+    this.exitCode = this.follow().finally(() => this.close());
+    this.exitCode.catch(() => undefined);
+  }
+
+  async start(): Promise<void> {
+    const { container, socket, token, user } = this.process;
+    const args = [String(await Promise.race([this.started, this.exitCode])), token];
+    try {
+      this.watchdog = await launch(container, { script: WATCHDOG, args, user, cwd: '/' });
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+    if (this.closed) this.watchdog.socket.destroy();
+    else socket.write('\n');
+  }
+
+  close(): Promise<void> {
+    return (this.closed ??= this.kill());
+  }
+
+  private async kill(): Promise<void> {
+    this.closing.abort();
+    if (this.leader !== undefined) {
+      const patience = delay(KILL_TIMEOUT_MS, undefined, { ref: false });
+      await Promise.race([killTree(this.process, this.leader), patience]).catch(() => undefined);
+    }
+    this.process.socket.destroy();
+    this.watchdog?.socket.destroy();
+  }
+
+  private async follow(): Promise<number> {
+    const { container, token } = this.process;
+    const readers = { stdout: new NoteReader(token), stderr: new NoteReader(token) };
+    const statuses = new Map<Frame['stream'], number>();
+    let excuse = '';
+    for await (const { stream, data } of demultiplex(received(this.process))) {
+      for (const part of readers[stream].read(data)) {
+        if (!Buffer.isBuffer(part)) {
+          if (part.event === 'exited') statuses.set(stream, part.value);
+          else this.announce?.((this.leader ??= part.value));
+        } else if (this.leader === undefined) excuse += part.toString();
+        else if (stream === 'stderr') this.onStderr?.(part);
+        else await this.deliver(part);
+      }
+      if (statuses.size === 2) break;
+    }
+    this.stdout.end();
+    if (this.leader === undefined) throw await failedToStart(container, excuse);
+    if (this.closed) return KILLED;
+    const status = statuses.get('stdout') ?? (await reportedStatus(this.process));
+    // A dying container may kill the command a moment before the script.
+    if (status === KILLED) await assertAlive(container);
+    return status;
+  }
+
+  private async deliver(chunk: Buffer): Promise<void> {
+    const { signal } = this.closing;
+    if (signal.aborted || this.stdout.destroyed || this.stdout.write(chunk)) return;
+    await once(this.stdout, 'drain', { signal }).catch(() => undefined);
+  }
+}
