@@ -17,7 +17,7 @@ interactive() {
 case $1 in
   terminal) interactive ;;
   capture)
-    (interactive -c "unset PWD OLDPWD SHLVL PS1 ENV; export -p >$saved") </dev/null >&2
+    (interactive -c "unset PWD OLDPWD SHLVL PS1 ENV BENCHSIDE_EXEC; export -p >$saved") </dev/null >&2
     [ -s $saved ] && echo "$(id -u):$(id -g)"
     ;;
   run)
