@@ -99,6 +99,16 @@ export class Attempt {
     return (await readJson(this.file('revealed.json'))) !== undefined;
   }
 
+  async areTestsShown(): Promise<boolean> {
+    return (await readJson(this.file('tests-shown.json'))) !== undefined;
+  }
+
+  /** The hidden tests have been listed or run outside a score. */
+  async recordTestsShown(): Promise<void> {
+    if (!(await this.areTestsShown()))
+      await writeJson(this.file('tests-shown.json'), { at: new Date().toISOString() });
+  }
+
   /** For good: not even a reset makes the solver forget. */
   async recordReveal(): Promise<void> {
     if (!(await this.isGoldRevealed()))

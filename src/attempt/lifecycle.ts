@@ -9,6 +9,7 @@ import { isLocked, withLock } from './lock';
 import { keep, mirrorChanges } from './mirror/mirror';
 import { restoreWorkspace, revertMirror } from './restore';
 import type { Store } from './store';
+import { discardSandboxes, warmOwner, warmRecord } from './warm';
 import { WorkContainer } from './work-container';
 
 /**
@@ -31,7 +32,7 @@ export async function resetAttempt(engine: Engine, attempt: Attempt, job: Job): 
     const patch = await attempt.baseline.diff(await mirrorChanges(attempt));
     const saved =
       patch.length > 0 ? await keep(attempt, 'resets', 'discarded.patch', patch, patch) : undefined;
-    await engine.discard(attempt.id);
+    await discardSandboxes(engine, attempt.id);
     await rm(attempt.file('manifest.json'), { force: true });
     await revertMirror(attempt, attempt.file('kept', 'resets', `${Date.now()}.git`));
     await forgetPatchFit(attempt);
@@ -49,7 +50,7 @@ export async function deleteAttempt(
   const paths = attemptPaths(store.home, id);
   const connected = await engine.catch(() => undefined);
   const remove = async (): Promise<void> => {
-    if (connected) await connected.discard(id);
+    if (connected) await discardSandboxes(connected, id);
     else
       job.warn({
         code: 'container-left',
@@ -76,6 +77,7 @@ export async function clean(store: Store, engine: Engine): Promise<Litter> {
     if ((await isLocked(paths.record)) || existsSync(paths.record) || existsSync(paths.workspaceFile))
       kept.push(id);
     else await removeFolders(paths);
+    if (await isLocked(warmRecord(paths))) kept.push(warmOwner(id));
   }
   await rm(store.cacheFolder, { recursive: true, force: true });
   return engine.clean(kept);

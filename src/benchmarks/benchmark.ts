@@ -2,6 +2,7 @@ import type { Job } from '../model/job';
 import type { Log, Verdict } from '../model/score';
 import type { Environment, RequiredInterface, Row, Task } from '../model/task';
 import type { Sandbox } from '../sandbox/sandbox';
+import type { QuickPlan } from './quick-plan';
 
 /** What a benchmark says of a container that it has made ready for work. */
 export interface Workplace {
@@ -96,6 +97,8 @@ export interface Benchmark<Spec = unknown> {
   gradeSaved(task: Task<Spec>, saved: SavedRun): Promise<Verdict>;
   /** Patches that add the hidden tests, in order, to the files that the solver starts from. */
   hiddenTests?(task: Task<Spec>, suite?: string): Promise<Buffer[]>;
+  /** How to run the hidden tests a few at a time. Rejects with `no-quick-runs` where that cannot be told. */
+  quickPlan(task: Task<Spec>, job: Job, suite?: string): Promise<QuickPlan>;
   /** Whether a patch's change to this path is still there when the tests run. Left out where every change is. */
   reachesTests?(task: Task<Spec>, path: string): boolean;
   /** A record of the predictions file that the harness reads. A harness with no such file leaves this out. */

@@ -13,6 +13,7 @@ import { EXIT_ERROR, Reporter } from './reporter';
 import { addReviewCommand } from './review-command';
 import { addScoreCommand } from './score-command';
 import { addTasksCommand } from './tasks-command';
+import { addTestCommand } from './test-command';
 
 async function main(args: readonly string[]): Promise<void> {
   const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
@@ -29,6 +30,7 @@ async function main(args: readonly string[]): Promise<void> {
     addOpenCommands,
     addExecCommand,
     addScoreCommand,
+    addTestCommand,
     addGradeCommand,
     addCheckCommand,
     addReviewCommand,

@@ -1,5 +1,6 @@
 import { describeMisfit } from '../model/misfit';
-import { failuresOf, groupLabel, type Score, type TestResult, verdictLabel } from '../model/score';
+import type { QuickResult } from '../model/quick';
+import { failuresOf, groupLabel, type Score, verdictLabel } from '../model/score';
 import { CHECK_WITH_GOLD, isCause } from '../scoring/findings';
 import { plain, styled } from './reporter';
 
@@ -28,12 +29,12 @@ export function firstOf<T>(items: readonly T[], most: number, describe: (item: T
   ];
 }
 
-function describeFailure({ id, group, status, message, stack }: TestResult): string[] {
+export function describeFailure({ id, group, status, message, stack }: QuickResult): string[] {
   const frame = stack?.find(({ path }) => !path.startsWith('/'));
   const reason = message?.split('\n', 1)[0] ?? (status === 'missing' ? 'no result' : status);
   const cause = [frame && `${frame.path}:${frame.line}`, reason].filter(Boolean);
   return [
-    `${styled('red', '✗')} ${groupLabel(group)} ${plain(id)}`,
+    `${styled('red', '✗')} ${group ? `${groupLabel(group)} ` : ''}${plain(id)}`,
     styled('dim', `      ${cause.join(': ').slice(0, 200)}`),
   ];
 }

@@ -64,6 +64,8 @@ export interface Score extends Verdict {
   readonly patchSha256?: string;
   readonly imageId?: string;
   readonly goldRevealed?: boolean;
+  /** The solver had listed or run the hidden tests outside a score. */
+  readonly testsShown?: boolean;
   /** Read from the files of an earlier run; no test ran here. */
   readonly imported?: boolean;
   /** Of a patch that Benchside changed to make it apply, and so not of the patch as given. */
@@ -129,7 +131,7 @@ export function verdictLabel(verdict: Marked): string {
     .join(' · ');
 }
 
-export function isFailure({ status }: TestResult): boolean {
+export function isFailure({ status }: Pick<TestResult, 'status'>): boolean {
   return status !== 'passed' && status !== 'skipped';
 }
 

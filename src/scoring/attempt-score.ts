@@ -32,6 +32,7 @@ export async function scoreAttempt(
     ...scored.score,
     warnings: [...submission.warnings, ...scored.score.warnings],
     goldRevealed,
+    testsShown: (await attempt.areTestsShown()) || undefined,
     repaired: submission.isRepaired || undefined,
   };
   return recordScore(attempt, submission, { ...scored, score });

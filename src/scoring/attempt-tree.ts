@@ -15,7 +15,10 @@ export async function attemptTree(
   changes: Changes,
   suite?: string,
 ): Promise<SourceTree> {
-  const overlay = new Map([...changes, ...(await hiddenTests(attempt, task, suite))]);
+  return overlaidTree(attempt, new Map([...changes, ...(await hiddenTests(attempt, task, suite))]));
+}
+
+export async function overlaidTree(attempt: Attempt, overlay: Changes): Promise<SourceTree> {
   const paths = new Set([...(await attempt.baseline.versions()).keys(), ...overlay.keys()]);
   return {
     root: attempt.record.root,
@@ -31,7 +34,8 @@ export async function attemptTree(
   };
 }
 
-async function hiddenTests(attempt: Attempt, task: Task, suite?: string): Promise<Changes> {
+/** What the hidden tests make of the baseline. A patch that does not apply is left out. */
+export async function hiddenTests(attempt: Attempt, task: Task, suite?: string): Promise<Changes> {
   const placed = new Map<string, FileEntry | undefined>();
   for (const patch of (await benchmarkOf(task).hiddenTests?.(task, suite)) ?? []) {
     try {

@@ -2,6 +2,7 @@ import { reversePatch } from '../../patch/reverse';
 import type { Benchmark } from '../benchmark';
 import { goldOf } from './gold';
 import { prepare } from './prepare';
+import { quickPlan } from './quick';
 import { gradeSaved } from './saved';
 import { type FeatureSpec, NAME, readFolder, readRow } from './task';
 import { APPLY, isBlank, Testbed } from './testbed';
@@ -13,6 +14,7 @@ export const featureBench: Benchmark<FeatureSpec> = {
   readFolder,
   prepare,
   verify,
+  quickPlan: (task) => Promise.resolve(task).then(quickPlan),
   gold: (task) => Promise.resolve(task).then(goldOf),
   gradeSaved: (task, saved) => Promise.resolve().then(() => gradeSaved(task, saved)),
 

@@ -3,6 +3,7 @@ import { readConfig } from './config';
 import { TaskFolder } from './folder';
 import { runOracle, SOLVE_SCRIPT } from './oracle';
 import { prepareWorkplace } from './prepare';
+import { quickPlan } from './quick';
 import { type HarborSpec, readHarborTask } from './task';
 import { TEST_SCRIPT } from './test-script';
 import { gradeSaved } from './verdict';
@@ -27,6 +28,8 @@ export const harbor: Benchmark<HarborSpec> = {
   verify: ({ spec }, candidate, verification) => verify(spec, candidate, verification),
 
   gradeSaved: ({ id }, saved) => Promise.resolve().then(() => gradeSaved(id, saved)),
+
+  quickPlan,
 
   async gold({ spec }) {
     if (!(await new TaskFolder(spec.hostPath).has(SOLVE_SCRIPT))) {

@@ -13,6 +13,7 @@ import { runTestScript, TEST_SCRIPT } from '../harbor/test-script';
 import { expandVariables } from '../harbor/variables';
 import { scrub } from '../scrub';
 import changedScript from './changed.sh';
+import { quickPlan } from './quick';
 import { LIVE_LOGS, withRawOutput } from './raw-output';
 import { gradeSaved } from './saved';
 import { DEFAULT_SUITE, hiddenPatches, readSuite } from './suite';
@@ -68,6 +69,8 @@ export const lolBench: Benchmark<HarborSpec> = {
   },
 
   gradeSaved,
+
+  quickPlan: (task, _job, suite) => quickPlan(task, suite),
 
   hiddenTests: ({ spec }, suite = DEFAULT_SUITE) => hiddenPatches(new TaskFolder(spec.hostPath), suite),
 

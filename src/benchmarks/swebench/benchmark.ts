@@ -3,6 +3,7 @@ import { apply } from './apply';
 import { completedRow, currentSplits } from './classic';
 import { readFolder } from './folder';
 import { prepare } from './prepare';
+import { quickPlan } from './quick';
 import { gradeSaved } from './saved';
 import { NAME, readRow, type SweSpec, type SweTask, toTask } from './task';
 import { verify } from './verify';
@@ -14,6 +15,7 @@ export const sweBench: Benchmark<SweSpec> = {
   prepare,
   verify,
   apply,
+  quickPlan: (task) => Promise.resolve(task).then(quickPlan),
   gold: (task) => Promise.resolve(goldOf(task)),
   gradeSaved: (task, saved) => Promise.resolve().then(() => gradeSaved(task, saved)),
   hiddenTests: ({ spec }) => Promise.resolve(spec.testPatch ? [Buffer.from(spec.testPatch)] : []),

@@ -1,0 +1,95 @@
+import type { QuickResult } from '../model/quick';
+import type { Log, TestStatus } from '../model/score';
+import { CaseIndex } from '../reports/case-index';
+import { keyOf, nameOf, spellingsOf } from '../reports/case-key';
+import { readLogs, reportsOf } from '../reports/logs';
+import { readOutcomes } from '../reports/outcomes';
+import { type Case, worseStatus } from '../reports/report';
+import { parseTestId } from '../reports/test-id';
+import type { Arrival, Selection } from '../runners/runner';
+import { fileOf } from './choice';
+import type { KnownTest } from './listing';
+import type { Suite } from './suite';
+
+/**
+ * Turns what a runner reports into the results that were asked for. A test that the task lists by id gets one result
+ * under that id, however many cases it has. Any other test, and a whole file, gets one for each case.
+ */
+export class Results {
+  private readonly arrivals: Arrival[] = [];
+  private readonly listed: ReadonlySet<string>;
+  private readonly known: ReadonlyMap<string, KnownTest>;
+  private readonly groups: ReadonlyMap<string, KnownTest['group']>;
+  /** The chosen ids, under a spelling that they share with the runner's. */
+  private readonly chosen: ReadonlyMap<string, string>;
+  private readonly files: ReadonlySet<string>;
+
+  constructor(
+    private readonly suite: Pick<Suite, 'tests' | 'facts'>,
+    private readonly selection: Selection,
+  ) {
+    const { tests, facts } = suite;
+    this.listed = new Set(facts.ids);
+    this.known = new Map(tests.map((test) => [test.id, test]));
+    this.groups = new Map(
+      facts.ids.length > 0 ? [] : tests.map(({ id, group }) => [parseTestId(id).unit, group]),
+    );
+    this.chosen = new Map(selection.tests.map(({ id }) => [spell(id), id]));
+    const units = tests
+      .filter((test) => selection.files.includes(fileOf(test)))
+      .map(({ id }) => parseTestId(id).unit);
+    this.files = new Set([...selection.files, ...units]);
+  }
+
+  /** Returns the result that this settles, if it is plain that it settles one. */
+  add(arrival: Arrival): QuickResult | undefined {
+    this.arrivals.push(arrival);
+    const { id, alias = id, status } = arrival;
+    const spellings = [...spellingsOf(keyOf(id).parameter)].map((parameter) => spell(id, parameter));
+    const exact = [...spellings, spell(alias)].map((key) => this.chosen.get(key)).find(Boolean);
+    if (exact !== undefined) return this.resultOf(this.listed.has(exact) ? exact : id, status);
+
+    const whole = this.chosen.get(spell(id, ''));
+    // A listed test has passed only once all its cases have.
+    if (whole !== undefined && this.listed.has(whole))
+      return status === 'failed' ? this.resultOf(whole, status) : undefined;
+    return whole !== undefined || this.files.has(parseTestId(id).unit)
+      ? this.resultOf(id, status)
+      : undefined;
+  }
+
+  /** All of them, from the arrivals and the logs together. */
+  async conclude(logs: readonly Log[]): Promise<QuickResult[]> {
+    const { tests, files } = this.selection;
+    const reports = [{ cases: this.arrivals, breakages: [] }, ...reportsOf(await readLogs(logs))];
+    const index = new CaseIndex(reports, this.suite.facts.ids);
+    const unreported = (id: string): QuickResult =>
+      this.resultOf(
+        id,
+        index.breakageOf({ id, group: 'failToPass', status: 'missing' }) ? 'error' : 'missing',
+      );
+    const each = (id: string, cases: readonly Case[]): QuickResult[] =>
+      cases.length > 0 ? cases.map((one) => this.resultOf(one.id, one.status)) : [unreported(id)];
+
+    const ofTests = tests.flatMap(({ id }) => {
+      const cases = index.casesOf(id);
+      if (!this.listed.has(id) || cases.length === 0) return each(id, cases);
+      return [this.resultOf(id, cases.map(({ status }) => status).reduce(worseStatus))];
+    });
+    // Only Python's ids name their files.
+    const all = (): readonly Case[] => (this.arrivals.length > 0 ? this.arrivals : readOutcomes(logs));
+    const ofFiles = files.flatMap((path) => each(path, path.endsWith('.py') ? index.casesOf(path) : all()));
+    return [...new Map([...ofFiles, ...ofTests].map((result) => [result.id, result])).values()];
+  }
+
+  private resultOf(id: string, status: TestStatus): QuickResult {
+    const { unit, parameter = '' } = parseTestId(id);
+    const test = this.known.get(id) ?? this.known.get(id.slice(0, id.length - parameter.length));
+    return { id, status, group: test?.group ?? this.groups.get(unit), location: test?.location };
+  }
+}
+
+function spell(id: string, parameter?: string): string {
+  const key = keyOf(id);
+  return nameOf([...key.segments, parameter ?? key.parameter]);
+}
