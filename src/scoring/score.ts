@@ -8,6 +8,7 @@ import type { Log, Score, ScoreWarning } from '../model/score';
 import type { Environment, Overrides, Task } from '../model/task';
 import { ranOutOfMemory } from '../sandbox/memory';
 import type { Engine, Sandbox } from '../sandbox/sandbox';
+import { removeTools } from '../tools/folder';
 import { withFindings } from './findings';
 import { type Repair, studyRejection } from './rejection';
 import { sourceTree } from './source-tree';
@@ -53,6 +54,7 @@ export async function scoreTask(
     const sandbox = await engine.start(environment, { overrides: resources, snapshotOf }, job);
     sandboxes.push(sandbox);
     onWorkRead?.();
+    if (snapshotOf) await removeTools(sandbox, job.signal);
     return sandbox;
   };
 
