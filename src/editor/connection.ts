@@ -21,6 +21,7 @@ export interface Link {
 export class Connection extends Disposer {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   private readonly pulled = this.own(new vscode.EventEmitter<void>());
+  private readonly synced = this.own(new vscode.EventEmitter<WorkContainer>());
   private link?: Promise<Link>;
   private loop?: SyncLoop;
   private starting?: vscode.CancellationTokenSource;
@@ -29,6 +30,7 @@ export class Connection extends Disposer {
   problem?: BenchError;
   readonly onDidChange = this.changed.event;
   readonly onDidPull = this.pulled.event;
+  readonly onDidSync = this.synced.event;
 
   constructor(
     private readonly store: Store,
@@ -123,6 +125,7 @@ export class Connection extends Disposer {
     for (const conflict of conflicts) void this.showConflict(conflict);
     if (pulled.length > 0) this.pulled.fire();
     this.setProblem(undefined);
+    this.synced.fire(work);
     return pulled.length + pushed.length > 0;
   }
 

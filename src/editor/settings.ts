@@ -17,6 +17,10 @@ export function revealsGoldAfterScore(): boolean {
   return setting('revealGoldAfterScore') ?? false;
 }
 
+export function languageServers(): Readonly<Record<string, unknown>> {
+  return setting('languageServers') ?? {};
+}
+
 /** Holds only what is set. */
 export function overrides(): Overrides {
   const container = vscode.workspace.getConfiguration('benchside.container');
