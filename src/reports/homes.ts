@@ -56,16 +56,25 @@ function fileOf(target: string): string {
     : `${target.replaceAll('.', '/')}.py`;
 }
 
-/** Each module of the id is either a file of its own or written out inside its parent. */
+/** Some lists leave the binary out, and then what seems to be its name is a module's. */
 function rustSuffixes(binary: string, names: readonly string[]): Home[] {
+  const roots = [...new Set([binary, binary.replaceAll('_', '-')])]
+    .flatMap((name) => [`tests/${name}.rs`, `tests/${name}/main.rs`])
+    .concat('src/lib.rs', 'src/main.rs');
+  return [
+    ...rustModules(names),
+    ...roots.map((path) => ({ path, names })),
+    ...rustModules([binary, ...names]).map((home) => ({ ...home, isGuess: true })),
+  ];
+}
+
+/** Each module of the id is either a file of its own or written out inside its parent. Innermost first. */
+function rustModules(names: readonly string[]): Home[] {
   const modules = names.slice(0, -1).flatMap((_, index) => {
     const folders = names.slice(0, index + 1).join('/');
     return [`${folders}.rs`, `${folders}/mod.rs`].map((path) => ({ path, names: names.slice(index + 1) }));
   });
-  const roots = [...new Set([binary, binary.replaceAll('_', '-')])]
-    .flatMap((name) => [`tests/${name}.rs`, `tests/${name}/main.rs`])
-    .concat('src/lib.rs', 'src/main.rs');
-  return [...modules.reverse(), ...roots.map((path) => ({ path, names }))];
+  return modules.reverse();
 }
 
 /** A binary is named after its test file or its package, unless the package is the repository itself. */

@@ -58,8 +58,8 @@ export const go: Runner = {
       });
     };
 
-    const placed = tests.filter(({ path }) => path);
-    const adrift = tests.filter(({ path }) => !path);
+    const placed = tests.filter(({ path }) => path?.endsWith('_test.go'));
+    const adrift = tests.filter(({ path }) => !path?.endsWith('_test.go'));
     const anywhere = (own.length > 0 ? own : [USUAL]).map((command) =>
       run(command, command === USUAL ? ['./...'] : operandsOf(command), filterOf(adrift)),
     );

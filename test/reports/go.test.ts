@@ -57,6 +57,20 @@ describe('diagnosing go test', () => {
     });
   }
 
+  it("starts testify's message with its reason", () => {
+    const printed = [
+      '    a_test.go:3: ',
+      '\tError Trace:\t/a_test.go:3',
+      '\tError:      \tNot equal: ',
+      `\t${' '.repeat(12)}\texpected: 3`,
+    ];
+    const lines = printed.map((line) => line.replace(/^\t/, '        \t'));
+    assert.equal(
+      readGo(['--- FAIL: TestIt (0.00s)', ...lines]).cases[0].failure.message,
+      'Not equal: \nexpected: 3',
+    );
+  });
+
   it('reads the values from each customary wording', () => {
     const compared = (text) =>
       readGo(['--- FAIL: TestIt (0.00s)', ...`    a_test.go:1: ${text}`.split('\n')]).cases[0].failure

@@ -36,6 +36,11 @@ describe('diagnosing cargo test', () => {
     });
   }
 
+  it('finds a test whose id names no binary', async () => {
+    const { location } = await diagnosed('rust', 'cargo.txt', 'cart::tests::empty');
+    assert.deepEqual(location, { path: 'crates/shop/src/cart.rs', line: 12 });
+  });
+
   it('follows a backtrace from the panic to the test', async () => {
     const { stack, location } = await diagnosed('rust', 'cargo-backtrace.txt', 'checkout::loading::broken');
     assert.deepEqual(location, { path: CHECKOUT, line: 27 });

@@ -5,6 +5,8 @@ const ENTRY = /^( +)([^\s:]+\.go):(\d+):(?: (.*))?$/;
 const PANIC = /^(?:panic|fatal error): /;
 const PLACE = /^\t(.+\.go):(\d+)(?: \+0x[0-9a-f]+.*)?$/;
 const RUNNER = /^(?:testing\.|runtime[./]|reflect\.|panic$|created by )/;
+/** It would put the place, which is known, before the reason. */
+const TESTIFY_LAYOUT = /^Error Trace:[^]*?\n\tError: +\t|(?<=\n)\t {12}\t/g;
 const ACTUAL = /^\s*(?:got|have|actual) *: +(.*)$/i;
 const EXPECTED = /^\s*(?:want|wanted|expected) *: +(.*)$/i;
 const GOT_THEN_WANT = /(?: =|\bgot:?) (.+?)[,;] (?:want|wanted|expected):? (.+)$/i;
@@ -29,7 +31,7 @@ export function goFailure(lines: readonly string[]): Failure | undefined {
   const entries = entriesIn(lines);
   const error = entries.find(({ text }) => compared(text.join('\n'))) ?? entries.at(-1);
   if (!error) return undefined;
-  const message = error.text.join('\n').trim();
+  const message = error.text.join('\n').trim().replace(TESTIFY_LAYOUT, '');
   const others = lines.toSpliced(error.start, error.text.length).map((line) => line.replace(/^ {4}/, ''));
   return {
     message: paragraphs(message, printedOutput(others)),

@@ -4,7 +4,7 @@ import { matchLine } from '../text';
 const TRACE_LINE = /^\s+at \S/;
 const FRAME = /^\s+at (?:async )?(?:([^(]+) \()?(?:file:\/\/)?(.+?):(\d+):\d+\)?(?: \{)?$/;
 const RUNNER = /^(?:node:|internal\/)|node_modules\/(?:@?jest[\w-]*|expect|mocha|chai)\//;
-const EXCERPT = /^\s*(?:> )?\s*\d* \|(?: |$)/;
+const EXCERPT = /^[ >]*\d* \|(?: |$)/;
 const DIFF_HEAD = /^(?:[-+] (?:Expected|Received|Snapshot)\b|\+ actual - expected)/;
 
 /** Reads an error's text and stack, as Node and Jest print them, with their common indent removed. */

@@ -43,7 +43,11 @@ export const jest: Runner = {
     const commands = nodeCommands(task, JEST).flatMap((command): Command[] => {
       const run = (targets: readonly string[], options: readonly string[]): Command =>
         withArguments(command, [...targets, ...optionsBut(REPLACED, command), ...options, ...FLAGS]);
-      const targets = paths.length === tests.length ? patternsOf(paths, command) : operandsOf(command);
+      const own = operandsOf(command);
+      // A file that was found by a title may hold only a namesake, whereas the task's own are sure to hold the test.
+      const isPlaced =
+        paths.length === tests.length && (own.length === 0 || tests.every(({ isSure }) => isSure));
+      const targets = isPlaced ? patternsOf(paths, command) : own;
       return [
         ...(tests.length > 0 ? [run(targets, filter.length > FILTER_CHARS ? [] : ['-t', filter])] : []),
         ...(files.length > 0 ? [run(patternsOf(files, command), [])] : []),
@@ -62,7 +66,7 @@ export const jest: Runner = {
 };
 
 /** Jest matches a test's titles joined by spaces. A list may join them otherwise, or give only the last. */
-function titled({ id, path }: ChosenTest): { path?: string; pattern?: string } {
+function titled({ id, path }: ChosenTest): { path?: string; pattern?: string; isSure: boolean } {
   const [, file, titles] = FILE.exec(id) ?? [];
   const title = file ? titles : id;
   const pattern =
@@ -70,7 +74,7 @@ function titled({ id, path }: ChosenTest): { path?: string; pattern?: string } {
     literally(title)
       .replace(/ ([>›-]) /g, '(?: $1)? ')
       .replaceAll('::', '(?:::| )');
-  return { path: file ?? path, pattern };
+  return { path: file ?? path, pattern, isSure: file !== undefined };
 }
 
 /** Jest reads each as a regular expression. */

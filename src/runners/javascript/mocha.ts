@@ -40,7 +40,8 @@ export const mocha: Runner = {
         ]);
       const run = (targets: readonly string[], options: readonly string[]): Command =>
         withArguments(command, [...targets, ...optionsBut(REPLACED, command), ...FLAGS, ...options]);
-      const targets = paths.length === tests.length ? only(paths) : own;
+      // A file that was found by a title may hold only a namesake, whereas the task's own are sure to hold the test.
+      const targets = own.length === 0 && paths.length === tests.length ? only(paths) : own;
       return [
         ...(tests.length > 0
           ? [run(targets, filter.length > FILTER_CHARS ? [] : ['--grep', `/${filter}/`])]

@@ -96,8 +96,9 @@ function folderOf(path: string, paths: ReadonlySet<string>): string {
   return /^(.+?)\/src\//.exec(path)?.[1] ?? projectOf(path, BUILD_FILES, paths);
 }
 
+/** JUnit 4 makes a parameter part of the method's name. */
 function patternsOf({ className, method }: JavaTest): string[] {
-  return method ? [`${className}.${method}`] : [className, `${className}$*`];
+  return method ? [`${className}.${method}`, `${className}.${method}[*`] : [className, `${className}$*`];
 }
 
 function arrivalsIn(line: string): Arrival[] {

@@ -44,7 +44,7 @@ export function javaTestsOf({ tests, files }: Selection, { paths }: TaskTests): 
       className: [unit, ...(hasMethod ? names.slice(0, -1) : names)].join('$'),
       // A display name tells no method.
       method: method !== undefined && METHOD.test(method) ? method : undefined,
-      path: path ?? fileOf(unit),
+      path: fileOf(unit) ?? path,
     };
   });
   const isTooLong = tests.reduce((sum, { id }) => sum + id.length, 0) > FILTER_CHARS;

@@ -77,9 +77,7 @@ function commandFor(
   tests: readonly JavaTest[],
   task: TaskTests,
 ): Command {
-  const filter = distinct(
-    tests.map(({ className, method }) => (method ? `${className}#${method}` : `${className},${className}$*`)),
-  ).join(',');
+  const filter = distinct(tests.map(patternOf)).join(',');
   const run =
     valuesOf(/^-Dit\.test$/, command).length > 0
       ? ['verify', `-Dit.test=${filter}`, '-Dtest=none', ...FAILSAFE_FLAGS]
@@ -90,6 +88,11 @@ function commandFor(
     ...FLAGS,
     ...run,
   ]);
+}
+
+/** JUnit 4 makes a parameter part of the method's name. */
+function patternOf({ className, method }: JavaTest): string {
+  return method ? `${className}#${method}+${method}[*]` : `${className},${className}$*`;
 }
 
 function modulesFor(
