@@ -16,17 +16,24 @@ export interface Provisioned {
   readonly manifest: Manifest;
 }
 
+interface ProvisionOptions {
+  readonly attempt: string;
+  readonly overrides?: Overrides;
+  /** In place of the benchmark's own. */
+  readonly prepare?: (sandbox: Sandbox, job: Job) => Promise<Workplace>;
+}
+
 /** Starts a container for an attempt and makes it ready for work. Leaves none behind if that fails. */
 export async function provision(
   engine: Engine,
   task: Task,
-  options: { readonly attempt: string; readonly overrides?: Overrides },
+  { prepare, ...options }: ProvisionOptions,
   job: Job,
 ): Promise<Provisioned> {
   const sandbox = await engine.start(task.environment, options, job);
   try {
     job.progress('Preparing the container');
-    const workplace = await benchmarkOf(task).prepare(task, sandbox, job);
+    const workplace = await (prepare?.(sandbox, job) ?? benchmarkOf(task).prepare(task, sandbox, job));
     const owner = await installShell(sandbox, workplace, job.signal);
     const { unsubmitted = [] } = workplace;
     return {

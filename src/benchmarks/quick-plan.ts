@@ -5,6 +5,7 @@ import type { TestGroup } from '../model/score';
 import type { Environment } from '../model/task';
 import type { Command } from '../runners/runner';
 import type { Sandbox } from '../sandbox/sandbox';
+import type { Workplace } from './benchmark';
 
 /** Steps that the official procedure takes between the patch and the tests. */
 export interface Build {
@@ -27,9 +28,10 @@ export interface QuickPlan extends Readonly<Record<TestGroup, readonly string[]>
   readonly outsideFiles?: Files;
   /** For a benchmark whose tests run in another repository than the solver's. */
   readonly apart?: {
-    /** Where `ready` moves the solver's files. */
+    /** Where the solver's files are kept. */
     readonly solverRoot: string;
-    ready(sandbox: Sandbox, job: Job): Promise<void>;
+    /** In place of the benchmark's own, which would remove that repository. */
+    readonly prepare: (sandbox: Sandbox, job: Job) => Promise<Workplace>;
   };
 }
 

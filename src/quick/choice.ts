@@ -48,19 +48,20 @@ export function resolveWord(
 
 /** The ids under each file, class or test whose name ends with the word. */
 function namesakesOf(word: string, tests: readonly KnownTest[]): Map<string, string[]> {
+  const joined = (parts: readonly string[]): string => parts.join('::').replace(/::(?=[[(])/, '');
   const dotted = (text: string): string => `.${text.replace(/::|[/#]| > /g, '.')}`;
   const ending = dotted(word);
   const found = new Map<string, string[]>();
-  for (const test of tests) {
-    const own = test.names ? [fileOf(test), ...test.names] : testPath(test.id);
-    const owners = own.map((_, index) =>
-      own
-        .slice(0, index + 1)
-        .join('::')
-        .replace(/::(?=[[(])/, ''),
-    );
-    const owner = [...owners, fileOf(test)].find((name) => dotted(name).endsWith(ending));
-    if (owner !== undefined) append(found, owner, test.id);
+  for (const test of word === '' ? [] : tests) {
+    const file = fileOf(test);
+    const { spelling, unit } = parseTestId(test.id);
+    const outers = spelling === 'plain' ? [file] : [file, unit];
+    const names = test.names ?? testPath(test.id, test.location).slice(1);
+    // A module may stand for its file.
+    const isNamed = (inner: readonly string[]): boolean =>
+      outers.some((outer) => dotted(joined([outer, ...inner])).endsWith(ending));
+    const owner = [[], ...names.map((_, index) => names.slice(0, index + 1))].find(isNamed);
+    if (owner) append(found, joined([file, ...owner]), test.id);
   }
   return found;
 }

@@ -1,20 +1,16 @@
 import { captureSubmission, type Submission } from '../attempt/submission';
 import { listed } from '../benchmarks/featurebench/warnings';
-import { collectLogs } from '../benchmarks/harbor/logs';
-import { BenchError } from '../model/errors';
 import type { Job, Warning } from '../model/job';
 import type { QuickResult, QuickRun } from '../model/quick';
-import type { Log } from '../model/score';
 import type { Overrides } from '../model/task';
-import { commandLine } from '../runners/command';
-import type { Invocation } from '../runners/runner';
+import type { Arrival } from '../runners/runner';
 import type { Engine } from '../sandbox/sandbox';
 import { selectionOf } from './choice';
 import { type Detailed, endOf, withDetails } from './details';
 import { recordFailures } from './failures';
+import { invoke } from './invoke';
 import { Results } from './results';
 import { requireRunner, type Suite } from './suite';
-import { Transcript } from './transcript';
 import { type BuildState, WarmContainer } from './warm-container';
 
 export interface QuickOptions {
@@ -30,9 +26,6 @@ export interface Finished extends Pick<Detailed, 'sources'> {
   /** What was tested. */
   readonly patch: Buffer;
 }
-
-const RUN_MARKER = '/opt/.benchside/state/run';
-const NOT_STARTED = [126, 127];
 
 /** Runs some of the hidden tests on the mirror as it stands. It touches neither the work container nor the scores. */
 export async function runQuickly(
@@ -54,6 +47,10 @@ export async function runQuickly(
       (path) => changes.has(path) || facts.paths.includes(path),
     );
     const results = new Results(suite, selection);
+    const onArrival = (arrival: Arrival): void => {
+      const result = results.add(arrival);
+      if (result) options.onResult?.(result);
+    };
     await warm.follow(changes);
     const build = await warm.build();
 
@@ -67,17 +64,7 @@ export async function runQuickly(
       }));
       detailed = { tests, sources: new Map() };
     } else {
-      const read = runner.reader(facts);
-      const onLine = (line: string): void => {
-        for (const result of read(line).map((arrival) => results.add(arrival)))
-          if (result) options.onResult?.(result);
-      };
-      const logs = await invoke(
-        warm,
-        runner.invocation(facts, selection),
-        { onLine, root: attempt.record.root },
-        job,
-      );
+      const logs = await invoke(warm, { suite, selection, onArrival }, job);
       const site = { suite, changes, sandbox: warm.sandbox, signal: job.signal };
       detailed = await withDetails(await results.conclude(logs), logs, site);
     }
@@ -90,39 +77,6 @@ export async function runQuickly(
       patch,
     };
   });
-}
-
-/** Returns each command's output, and then the reports. */
-async function invoke(
-  warm: WarmContainer,
-  { commands, reports = [] }: Invocation,
-  { onLine, root }: { onLine: (line: string) => void; root: string },
-  job: Job,
-): Promise<Log[]> {
-  job.progress('Running the tests');
-  if (reports.length > 0) await warm.run({ argv: ['touch', RUN_MARKER] }, new Transcript());
-  const logs: Log[] = [];
-  for (const command of commands) {
-    job.output(`$ ${commandLine(command).slice(0, 500)}\n`);
-    const transcript = new Transcript(onLine);
-    const exitCode = await warm.run(command, transcript);
-    const text = transcript.end();
-    if (NOT_STARTED.includes(exitCode) && text.length < 500) {
-      throw new BenchError(
-        'runner-missing',
-        `${command.argv[0]} could not be started in the task's container.`,
-        {
-          details: [endOf(text)],
-          remedy: 'Check that your patch has not removed it. Otherwise, score the attempt instead.',
-        },
-      );
-    }
-    logs.push({ name: `output-${logs.length + 1}.txt`, text });
-  }
-  if (reports.length === 0) return logs;
-  const patterns = reports.flatMap((pattern) => ['-o', '-path', pattern.replace(/^\./, () => root)]).slice(1);
-  const find = [root, '(', ...patterns, ')', '-newer', RUN_MARKER];
-  return [...logs, ...(await collectLogs(warm.sandbox, { folder: root, find }, job.signal))];
 }
 
 function warningsOf(

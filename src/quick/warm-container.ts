@@ -68,7 +68,11 @@ export class WarmContainer {
   ): Promise<WarmContainer> {
     const { attempt, task, plan } = suite;
     const { cpus, memoryMb, gpus } = { ...attempt.record.overrides, ...given };
-    const options = { attempt: warmOwner(attempt.id), overrides: { cpus, memoryMb, gpus } };
+    const options = {
+      attempt: warmOwner(attempt.id),
+      overrides: { cpus, memoryMb, gpus },
+      prepare: plan.apart?.prepare,
+    };
     await engine.discard(options.attempt);
     const { sandbox, manifest } = await provision(
       engine,
@@ -77,7 +81,6 @@ export class WarmContainer {
       job,
     );
     try {
-      await plan.apart?.ready(sandbox, job);
       if (plan.outsideFiles) await writeFiles(sandbox, plan.outsideFiles);
       const record = { container: sandbox.id, owner: manifest.owner, overlay: [], build: 'due' } as const;
       await writeJson(warmRecord(attempt.paths), record);

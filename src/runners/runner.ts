@@ -64,6 +64,6 @@ export interface Runner {
   serves(task: TaskTests): boolean;
   /** Keeps the task's own program and flags, where it has them. */
   invocation(task: TaskTests, selection: Selection): Invocation;
-  /** A new one for each run, since it may remember earlier lines. */
+  /** A new one for each command, since it may remember earlier lines. */
   reader(task: TaskTests): OutputReader;
 }

@@ -27,10 +27,10 @@ export const pytest: Runner = {
 
   reader() {
     // What follows a banner repeats the results, or quotes the sessions that tests of pytest itself have run.
-    let isRunning = true;
+    let isOver = false;
     return (line) => {
-      if (line.startsWith('=')) isRunning = line.includes(' test session starts ');
-      return isRunning ? arrivalsOf(readPytestConsole([line]).cases) : [];
+      isOver ||= /^=+ (?:FAILURES|ERRORS|PASSES|short test summary info) /.test(line);
+      return isOver ? [] : arrivalsOf(readPytestConsole([line]).cases);
     };
   },
 };
