@@ -21,10 +21,14 @@ export interface Server {
   readonly initializationOptions?: unknown;
 }
 
-/** A build by a server must leave the task's own build output and lock files as they are. */
+// A server must leave the task's build output, lock files and downloaded packages as they are.
 const RUST_ANALYZER = { cargo: { targetDir: `${SCRATCH_FOLDER}/cargo`, extraArgs: ['--locked'] } };
+const OFFLINE = { offline: { enabled: true } };
 const JDTLS = {
-  java: { autobuild: { enabled: false }, import: { generatesMetadataFilesAtProjectRoot: false } },
+  java: {
+    autobuild: { enabled: false },
+    import: { generatesMetadataFilesAtProjectRoot: false, maven: OFFLINE, gradle: OFFLINE },
+  },
 };
 
 const KNOWN: readonly Server[] = [
@@ -32,7 +36,7 @@ const KNOWN: readonly Server[] = [
   {
     name: 'rust-analyzer',
     languages: ['rust'],
-    command: ['rust-analyzer'],
+    command: ['env', 'CARGO_NET_OFFLINE=true', 'rust-analyzer'],
     // rustup has a program of this name even where the component is not installed.
     probe: ['rust-analyzer', '--version'],
     settings: () => ({ 'rust-analyzer': RUST_ANALYZER }),
@@ -41,7 +45,7 @@ const KNOWN: readonly Server[] = [
   {
     name: 'gopls',
     languages: ['go'],
-    command: ['env', `GOCACHE=${SCRATCH_FOLDER}/go-build`, 'gopls'],
+    command: ['env', `GOCACHE=${SCRATCH_FOLDER}/go-build`, 'GOPROXY=off', 'gopls'],
     probe: ['gopls', 'version'],
   },
   {
