@@ -12,6 +12,8 @@ export function writeWorkspaceFile(attempt: Attempt): Promise<void> {
       'terminal.integrated.defaultProfile.linux': TERMINAL_PROFILE,
       'terminal.integrated.defaultProfile.osx': TERMINAL_PROFILE,
       'terminal.integrated.defaultProfile.windows': TERMINAL_PROFILE,
+      // Every run saves for itself. The editor would also ask where to save a read-only hidden test.
+      'testing.saveBeforeTest': false,
       // Each of these would let the task's files run on the host.
       'git.autoRepositoryDetection': false,
       'git.detectSubmodules': false,

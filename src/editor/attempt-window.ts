@@ -9,8 +9,10 @@ import { Highlights } from './gold/highlights';
 import { registerLenses } from './gold/lenses';
 import { registerNavigation } from './gold/navigation';
 import { GoldTree } from './gold/tree';
+import { LanguageServers } from './language/language-servers';
 import { WALKTHROUGH_KEY } from './open-task';
 import { Checks } from './results/checks';
+import { QuickRuns } from './results/quick-runs';
 import { Scores } from './results/scores';
 import { TestExplorer } from './results/test-explorer';
 import { announceVerdict } from './results/verdict-notice';
@@ -25,6 +27,7 @@ export class AttemptWindow extends Disposer {
   readonly scores: Scores;
   readonly coverage: Coverage;
   readonly tests: TestExplorer;
+  readonly quick: QuickRuns;
   readonly statusBar: StatusBar;
   readonly badges: Badges;
   readonly tree: GoldTree;
@@ -41,6 +44,7 @@ export class AttemptWindow extends Disposer {
     this.scores = this.own(new Scores(session));
     this.coverage = this.own(new Coverage(session, this.scores, context.workspaceState));
     this.tests = this.own(new TestExplorer(session, this.scores));
+    this.quick = this.own(new QuickRuns(session, this.scores, this.tests));
     this.statusBar = this.own(showStatusBar(session, this.scores));
     this.badges = this.own(new Badges(this.coverage));
     this.tree = this.own(new GoldTree(this.coverage));
@@ -49,6 +53,7 @@ export class AttemptWindow extends Disposer {
     this.page = this.own(new TaskPage(context.extensionUri, this));
     this.own(
       new Highlights(this.coverage),
+      new LanguageServers(session),
       registerLenses(this.coverage),
       registerNavigation(this.coverage),
       this.tests.onDidScore((score) => announceVerdict(score, this.coverage)),

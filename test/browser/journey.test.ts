@@ -3,11 +3,17 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagedVsix, startEditor } from '../rig/editor';
 import { deleteAttempts } from '../rig/sample';
-import { plainTask } from '../support/attempts';
+import { plainTask, REPOSITORY } from '../support/attempts';
 import { containersOf } from '../support/command';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
 import { workbench } from './workbench';
+
+/** A library that exists only in the image, in an environment that only the shell activates. */
+const WITH_LIBRARY = `${REPOSITORY}RUN python3 -m venv --without-pip /opt/env && echo '. /opt/env/bin/activate' >>~/.bashrc \\
+ && cp -r /usr/lib/python3/dist-packages/packaging /opt/env/lib/python3.11/site-packages \\
+ && printf 'from packaging.version import Version\\n\\nNEWEST = Version("2.0")\\n' >src/release.py
+`;
 
 /** The steps build on one another. Their screenshots go to out/screenshots. */
 describe('a new user of the installed extension', function () {
@@ -65,6 +71,16 @@ describe('a new user of the installed extension', function () {
     await ui.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
   });
 
+  it('is asked before the hidden tests are shown, and runs them with no verdict', async () => {
+    await ui.command('Benchside: Run Hidden Tests');
+    await ui.confirm('Show Hidden Tests');
+    await ui.terminal('2 failed, 14 passed · quick run, not official').waitFor();
+    await ui.row('Fail to pass').getByText('not official').waitFor();
+    assert.equal(await ui.statusBar('resolved').count(), 0);
+    await ui.screenshot('quick-run');
+    await ui.command('Test: Clear All Results');
+  });
+
   it('scores, and reads a failure on its line', async () => {
     await ui.taskPage.getByRole('button', { name: 'Score' }).click();
     await ui.statusBar('Unresolved · F2P 4/6').waitFor();
@@ -114,6 +130,8 @@ describe('a new user of the installed extension', function () {
     await ui.confirm('Reset');
     await ui.statusBar('(stale)').waitFor();
     await ui.notification('back at its start').waitFor();
+    await ui.openFile('storage.py');
+    await ui.hover('from fractions', 'Fraction', /rational.numbers/);
     await ui.command('Benchside: Delete Attempt');
     await ui.confirm('Delete');
     await eventually(async () =>
@@ -129,7 +147,7 @@ describe('a new user of the installed extension', function () {
   });
 
   it('opens a task folder, whose statement stays text, and cancels a score', async () => {
-    const folder = plainTask({ verifier: 'echo verifier-started; sleep 600' });
+    const folder = plainTask({ dockerfile: WITH_LIBRARY, verifier: 'echo verifier-started; sleep 600' });
     writeFileSync(
       join(folder, 'instruction.md'),
       '<img src=x onerror=alert(1)> ![x](x.png) [run](command:benchside.revealGold)',
@@ -143,5 +161,13 @@ describe('a new user of the installed extension', function () {
     await ui.notification('Scoring').getByText('Cancel').click();
     await ui.terminal('No score: Cancelled').waitFor();
     assert.equal((await containersOf(home)).length, 1);
+  });
+
+  it("goes to a definition in the container's site-packages, and hovers there", async () => {
+    await ui.openFile('release.py');
+    await ui.goToDefinition('NEWEST', 'Version', 'version.py');
+    await ui.page.locator('.monaco-breadcrumbs', { hasText: 'site-packages' }).waitFor();
+    await ui.hover(/class.Version\(/, '_BaseVersion', /class.'?_BaseVersion/);
+    await ui.screenshot('definition');
   });
 });

@@ -17,9 +17,10 @@ export class Scores extends Disposer {
   private readonly hidden = this.own(
     new Documents(vscode.Uri.parse('benchside-test:/'), {
       badge: 'RO',
-      tooltip: 'Read-only: as it was in the scoring container',
+      tooltip: 'Read-only: as it was where the tests ran',
     }),
   );
+  private sources: ReadonlyMap<string, string> = new Map();
   private newest = 0;
 
   shown?: PastScore;
@@ -76,6 +77,12 @@ export class Scores extends Disposer {
     this.loaded.fire(past);
   }
 
+  /** Lets `locate` find the files of a quick run too, until another score is shown. */
+  addSources(sources: ReadonlyMap<string, string>): void {
+    this.sources = new Map([...this.sources, ...sources]);
+    this.hidden.set(this.sources);
+  }
+
   /** In the workspace when the attempt has the file, and else in a read-only copy from the scoring container. */
   locate({ path, line }: SourceLine): vscode.Location | undefined {
     const position = new vscode.Position(Math.max(0, line - 1), 0);
@@ -91,7 +98,8 @@ export class Scores extends Disposer {
 
   private async adopt(past: PastScore): Promise<void> {
     this.newest = Math.max(this.newest, past.number);
-    this.hidden.set(await scoreSources(this.session.attempt, past.number));
+    this.sources = await scoreSources(this.session.attempt, past.number);
+    this.hidden.set(this.sources);
     this.shown = past;
     this.isStale = this.differs();
     this.changed.fire();

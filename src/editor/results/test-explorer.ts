@@ -7,14 +7,18 @@ import { Disposer } from '../disposer';
 import type { Session } from '../session';
 import type { Scores } from './scores';
 import { failingLine, toTestMessage } from './test-message';
-import { plantTests } from './test-tree';
+import { TestTree } from './test-tree';
 
 /** Runs scores, and shows them, through the editor's Testing API. */
 export class TestExplorer extends Disposer {
   private readonly scored = this.own(new vscode.EventEmitter<Score>());
-  private readonly profile: vscode.TestRunProfile;
+  private readonly planted = this.own(new vscode.EventEmitter<void>());
 
   readonly controller = this.own(vscode.tests.createTestController('benchside', 'Benchside'));
+  readonly profile: vscode.TestRunProfile;
+  readonly tree: TestTree;
+  /** The items are now those of a score. */
+  readonly onDidPlant = this.planted.event;
   /** A score that the user asked for has ended. */
   readonly onDidScore = this.scored.event;
 
@@ -32,7 +36,9 @@ export class TestExplorer extends Disposer {
       run,
       true,
     );
-    this.showPlaceholder();
+    this.tree = new TestTree(this.controller, scores.locate.bind(scores));
+    // The names of hidden tests are part of the answer, so none is listed unasked before a score.
+    this.tree.showPlaceholder('not scored yet');
     this.own(
       scores.onDidLoad((past) => this.replay(past)),
       scores.onDidChange(() => this.markIfStale()),
@@ -80,7 +86,10 @@ export class TestExplorer extends Disposer {
   private report(run: vscode.TestRun, score: Score): void {
     const locate = this.scores.locate.bind(this.scores);
     const failures = new Set(failuresOf(score));
-    for (const [test, item] of plantTests(this.controller, score, locate)) {
+    this.tree.plant(score);
+    this.planted.fire();
+    for (const test of score.tests) {
+      const item = this.tree.itemOf(test);
       if (test.status === 'passed') run.passed(item, test.durationMs);
       else if (!failures.has(test)) run.skipped(item);
       else if (test.status === 'failed') run.failed(item, toTestMessage(test, locate), test.durationMs);
@@ -96,17 +105,9 @@ export class TestExplorer extends Disposer {
     if (score.tests.length > 0) return;
 
     // With no test to carry it, the verdict itself is the result.
-    const item = this.showPlaceholder(verdictLabel(score));
+    const item = this.tree.showPlaceholder(verdictLabel(score));
     if (score.resolved) run.passed(item);
     else run.failed(item, new vscode.TestMessage(lines.join('\n').trim()));
-  }
-
-  /** The names of hidden tests are part of the answer, so none is listed before a score. */
-  private showPlaceholder(description = 'not scored yet'): vscode.TestItem {
-    const item = this.controller.createTestItem('score', 'Official score');
-    item.description = description;
-    this.controller.items.replace([item]);
-    return item;
   }
 
   private markIfStale(): void {

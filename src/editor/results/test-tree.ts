@@ -1,64 +1,133 @@
-import type * as vscode from 'vscode';
-import { fractionLabel, marksOf, type TestResult, type Verdict } from '../../model/score';
-import { testPath } from '../../reports/test-id';
+import * as vscode from 'vscode';
+import { type ListedTest, NOT_OFFICIAL } from '../../model/quick';
+import { fractionLabel, marksOf, type TestGroup, type Verdict } from '../../model/score';
+import { parseTestId, testPath } from '../../reports/test-id';
 import { iconless } from '../text';
 import type { Locate } from './test-message';
 
-const GROUPS = [
-  ['failToPass', 'Fail to pass'],
-  ['passToPass', 'Pass to pass'],
-] as const;
+const GROUPS = { failToPass: 'Fail to pass', passToPass: 'Pass to pass', unlisted: 'Other tests' };
+const PLACEHOLDER = 'score';
 
-interface Branch {
-  readonly tests: TestResult[];
-  readonly children: Map<string, Branch>;
-}
+/** Marks the items that stand for tests, as the placeholder does not. */
+export const TEST_TAG = new vscode.TestTag('test');
 
-/** Replaces the controller's items with group, file, class and test. Returns each result's item. */
-export function plantTests(
-  controller: vscode.TestController,
-  verdict: Verdict,
-  locate: Locate,
-): Map<TestResult, vscode.TestItem> {
-  const items = new Map<TestResult, vscode.TestItem>();
+/** The Testing view's items, by group, file, class and test. Scores and quick runs report on the same ones. */
+export class TestTree {
+  private readonly items = new Map<string, vscode.TestItem>();
+  private readonly ids = new WeakMap<vscode.TestItem, string>();
+  private verdict?: Verdict;
 
-  const toItem = (name: string, branch: Branch, depth: number): vscode.TestItem => {
-    const place = branch.tests[0]?.location;
-    const location = place && locate(place);
-    const item = controller.createTestItem(name.replaceAll('\0', ''), iconless(name), location?.uri);
-    // Only a test has a line of its own; the cases of a parametrized one share it.
-    const isOneDefinition = branch.tests.every((test) => test.location?.line === place?.line);
-    const isParametrized = [...branch.children.keys()].every((child) => child.startsWith('['));
-    if (isOneDefinition && isParametrized) item.range = location?.range;
-    for (const test of branch.tests)
-      if (testPath(test.id, test.location).length === depth) items.set(test, item);
-    item.children.replace([...branch.children].map(([child, twig]) => toItem(child, twig, depth + 1)));
+  constructor(
+    private readonly controller: vscode.TestController,
+    private readonly locate: Locate,
+  ) {}
+
+  /** Starts over, with the tests of this verdict. */
+  plant(verdict: Verdict): void {
+    this.clear();
+    this.verdict = verdict;
+    for (const test of verdict.tests) this.itemOf(test);
+  }
+
+  /** Starts over, with one item in place of the tests. */
+  showPlaceholder(description: string): vscode.TestItem {
+    this.clear();
+    const item = this.controller.createTestItem(PLACEHOLDER, 'Official score');
+    item.description = description;
+    this.controller.items.add(item);
     return item;
-  };
+  }
 
-  const groups = GROUPS.flatMap(([group, label], index) => {
-    const members = verdict.tests.filter((test) => test.group === group);
-    if (members.length === 0) return [];
-    const item = controller.createTestItem(group, label);
-    item.sortText = String(index);
-    item.description = [fractionLabel(verdict[group]), ...marksOf(verdict)].join(' · ');
-    item.children.replace([...grow(members).children].map(([name, branch]) => toItem(name, branch, 1)));
-    return [item];
-  });
-  controller.items.replace(groups);
-  return items;
-}
+  get hasTests(): boolean {
+    return this.items.size > 0;
+  }
 
-function grow(tests: readonly TestResult[]): Branch {
-  const root: Branch = { tests: [], children: new Map() };
-  for (const test of tests) {
-    let branch = root;
-    for (const name of testPath(test.id, test.location)) {
-      const child: Branch = branch.children.get(name) ?? { tests: [], children: new Map() };
-      branch.children.set(name, child);
-      child.tests.push(test);
-      branch = child;
+  /** Adds the item if there is none yet. */
+  itemOf({ id, group, location }: ListedTest): vscode.TestItem {
+    const key = `${group}\0${id}`;
+    const known = this.items.get(key);
+    if (known) return known;
+
+    const place = location && this.locate(location);
+    const names = testPath(id, location);
+    // Only a test has a line of its own; the cases of a parametrized one share it.
+    const testDepth = names.length - (parseTestId(id).parameter ? 2 : 1);
+    let item = this.groupItem(group);
+    for (const [depth, name] of names.entries()) {
+      item = this.childOf(item.children, name.replaceAll('\0', ''), iconless(name), place?.uri);
+      if (depth >= testDepth) item.range ??= place?.range;
+    }
+    this.items.set(key, item);
+    this.ids.set(item, id);
+    return item;
+  }
+
+  /** Says that the item's icon is now that of a quick run. */
+  markUnofficial(item: vscode.TestItem): void {
+    for (let each: vscode.TestItem | undefined = item; each; each = each.parent) {
+      const scored = each.parent ? undefined : this.scoredIn(each.id);
+      each.description = scored ? `${NOT_OFFICIAL} · scored ${scored}` : NOT_OFFICIAL;
     }
   }
-  return root;
+
+  /** Follows a test that the solver's edits have moved. */
+  move(item: vscode.TestItem, { location }: ListedTest): void {
+    const place = location && this.locate(location);
+    if (place && place.uri.toString() === item.uri?.toString()) item.range = place.range;
+  }
+
+  /** The tests that a request picks, by id. */
+  picked({ include, exclude }: vscode.TestRunRequest): Map<string, vscode.TestItem> {
+    const picked = new Map<string, vscode.TestItem>();
+    const visit = (item: vscode.TestItem): void => {
+      if (exclude?.includes(item)) return;
+      const id = this.ids.get(item);
+      if (id !== undefined) picked.set(id, item);
+      item.children.forEach(visit);
+    };
+    // A continuous run outlives the items that it began with, since each score plants new ones.
+    for (const item of include ?? [...this.controller.items].map(([, each]) => each)) {
+      const current = this.currentOf(item);
+      if (current) visit(current);
+    }
+    return picked;
+  }
+
+  private currentOf({ id, parent }: vscode.TestItem): vscode.TestItem | undefined {
+    return (parent ? this.currentOf(parent)?.children : this.controller.items)?.get(id);
+  }
+
+  private groupItem(group: TestGroup | undefined): vscode.TestItem {
+    const id = group ?? 'unlisted';
+    const item = this.childOf(this.controller.items, id, GROUPS[id]);
+    item.sortText ??= String(Object.keys(GROUPS).indexOf(id));
+    item.description ??= this.scoredIn(id);
+    return item;
+  }
+
+  private scoredIn(group: string): string | undefined {
+    const { verdict } = this;
+    if (!verdict || (group !== 'failToPass' && group !== 'passToPass')) return undefined;
+    return [fractionLabel(verdict[group]), ...marksOf(verdict)].join(' · ');
+  }
+
+  private childOf(
+    siblings: vscode.TestItemCollection,
+    id: string,
+    label: string,
+    uri?: vscode.Uri,
+  ): vscode.TestItem {
+    const known = siblings.get(id);
+    if (known) return known;
+    const item = this.controller.createTestItem(id, label, uri);
+    item.tags = [TEST_TAG];
+    siblings.add(item);
+    return item;
+  }
+
+  private clear(): void {
+    this.verdict = undefined;
+    this.items.clear();
+    this.controller.items.replace([]);
+  }
 }

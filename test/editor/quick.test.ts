@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import * as vscode from 'vscode';
+import { scoreHistory } from '../../src/scoring/history';
+import { eventually } from '../support/eventually';
+
+/** The attempt has been scored by now, and is resolved. */
+describe('quick runs in a window', () => {
+  const runs = [];
+  let window, parsing, verdict, history;
+  before(async () => {
+    window = await vscode.extensions.getExtension('benchside.benchside').activate();
+    await eventually(() => window.quick.profile !== undefined);
+    window.quick.onDidFinish(({ tests }) =>
+      runs.push(tests.map(({ id, status }) => `${status} ${id.split('::').at(-1)}`)),
+    );
+    parsing = await vscode.workspace.openTextDocument(window.session.uriOf('pantry/parsing.py'));
+    verdict = window.scores.shown;
+    history = await scoreHistory(window.session.attempt);
+  });
+  const item = (...ids) =>
+    ids.reduce((parent, id) => parent.children.get(id), { children: window.tests.controller.items });
+  const BREAKAGE = 'raise ImportError("broken")\n';
+  async function edit(change) {
+    await (await vscode.window.showTextDocument(parsing)).edit(change);
+  }
+  const next = async (start) => {
+    const count = runs.length;
+    await start();
+    return eventually(() => runs[count] ?? false);
+  };
+
+  it('run the test at the cursor, in a hidden file', async () => {
+    const test = item('failToPass', 'tests/test_storage.py', 'TestRanges', 'test_saves_both_ends');
+    await vscode.window.showTextDocument(test.uri, { selection: test.range });
+    assert.deepEqual(await next(() => vscode.commands.executeCommand('testing.runAtCursor')), [
+      'passed test_saves_both_ends',
+    ]);
+    assert.deepEqual(
+      [test.description, item('failToPass').description],
+      ['not official', 'not official · scored 6/6'],
+    );
+  });
+
+  it('save first, run a file, and then only what failed', async () => {
+    await edit((text) => text.insert(new vscode.Position(parsing.lineCount, 0), BREAKAGE));
+    await vscode.window.showTextDocument(item('passToPass', 'tests/test_parsing.py').uri);
+    const file = await next(() => vscode.commands.executeCommand('testing.runCurrentFile'));
+    assert.deepEqual(
+      file.map((result) => result.split(' ')[0]),
+      ['error', 'error', 'error', 'error'],
+    );
+    assert.deepEqual(await next(() => vscode.commands.executeCommand('benchside.runFailedTests')), file);
+  });
+
+  it('run again on a save, and on a change made in the container', async () => {
+    const test = item('passToPass', 'tests/test_recipes.py', 'test_scales_exactly');
+    const request = new vscode.TestRunRequest([test], undefined, window.quick.profile, true);
+    const watching = new vscode.CancellationTokenSource();
+    try {
+      assert.deepEqual(await next(() => window.quick.profile.runHandler(request, watching.token)), [
+        'error test_scales_exactly',
+      ]);
+      const start = parsing.positionAt(parsing.getText().indexOf(BREAKAGE));
+      await edit((text) => text.delete(new vscode.Range(start, start.translate(1))));
+      assert.deepEqual(await next(() => parsing.save()), ['passed test_scales_exactly']);
+      const { work } = await window.session.connection.connect();
+      const change = () =>
+        work.sandbox
+          .exec(['sh', '-c', `echo '${BREAKAGE}' >>pantry/parsing.py`])
+          .then(() => window.session.connection.connect());
+      assert.deepEqual(await next(change), ['error test_scales_exactly']);
+    } finally {
+      watching.cancel();
+    }
+  });
+
+  it('have changed neither the verdict nor the history', async () => {
+    assert.equal(window.scores.shown, verdict);
+    assert.match(window.statusBar.verdict.text, /Resolved · F2P 6\/6 · P2P 10\/10/);
+    assert.deepEqual(await scoreHistory(window.session.attempt), history);
+  });
+});
