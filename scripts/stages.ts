@@ -63,7 +63,16 @@ const linters = once(ensureLinters);
 const browserEditor = once(() => Promise.all([ensureCodeServer(), ensureBrowser()]));
 
 /** The folders of test/ that are stages of their own. All the others hold unit tests. */
-const STAGE_FOLDERS = ['container', 'package', 'editor', 'browser', 'data', 'official', 'real-runners'];
+const STAGE_FOLDERS = [
+  'container',
+  'package',
+  'editor',
+  'browser',
+  'data',
+  'official',
+  'real-runners',
+  'real-servers',
+];
 
 export const DEFAULT_STAGES = ['lint', 'unit', 'container', 'package', 'editor', 'browser'];
 
@@ -79,6 +88,7 @@ export const STAGES: Record<string, Stage> = {
   browser: mochaStage('browser', () => Promise.all([engine(), browserEditor()])),
   data: mochaStage('data', engineAndData),
   official: mochaStage('official', engineAndData),
+  'real-servers': mochaStage('real-servers', () => Promise.all([engine(), browserEditor()])),
   'real-runners': mochaStage('real-runners', () => Promise.all([engine(), browserEditor()])),
 };
 

@@ -8,6 +8,7 @@ export function workbench(page) {
   const choice = (text) => quickInput.locator('.monaco-list-row', { hasText: text }).first();
   const pick = (text) => choice(text).click();
   const type = async (text) => quickInput.locator('input').fill(text);
+  const word = (line, text) => page.locator('.view-line', { hasText: line }).getByText(text).last();
   return {
     page,
     pick,
@@ -32,6 +33,20 @@ export function workbench(page) {
       await pick(name);
       await page.locator('.tab.active', { hasText: name }).waitFor();
     },
+    /** Both try again until the language server is up. */
+    goToDefinition: (line, text, tab) =>
+      eventually(async () => {
+        if (await page.locator('.tab.active', { hasText: tab }).count()) return;
+        await word(line, text).click({ timeout: 3000 });
+        await page.keyboard.press('F12');
+        await page.locator('.tab.active', { hasText: tab }).waitFor({ timeout: 3000 });
+      }),
+    hover: (line, text, shown) =>
+      eventually(async () => {
+        await page.mouse.move(0, 0);
+        await word(line, text).hover({ timeout: 3000 });
+        await page.locator('.monaco-hover', { hasText: shown }).waitFor({ timeout: 3000 });
+      }),
     async openTaskFolder(folder) {
       await this.command('Benchside: Open Task');
       await pick('Task folder');

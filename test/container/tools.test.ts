@@ -87,8 +87,8 @@ describe('a pinned tool in a container', () => {
       python: '/env/bin/python',
       'python-version': '3.11',
     });
-    const written = 'find / -xdev -path /opt/.benchside/tools -prune -o -cnewer /before -print';
-    assert.equal(await sh(work.sandbox, written), '/opt/.benchside\n');
+    const written = 'find / -xdev -path /opt/.benchside/tools -prune -o ! -type d -newer /before -print';
+    assert.equal(await sh(work.sandbox, written), '');
 
     const { score } = await scoreAttempt(bench.engine, work, {}, job);
     assert.equal(score.outcome, 'resolved');

@@ -115,12 +115,15 @@ describe("a window on the sample's flawed patch", () => {
   });
 
   it("shows gold's change on hover", async () => {
-    const [hover] = await vscode.commands.executeCommand(
+    const hovers = await vscode.commands.executeCommand(
       'vscode.executeHoverProvider',
       storage,
       new vscode.Position(14, 8),
     );
-    assert.match(hover.contents[0].value, /missed[^]*\+ +if isinstance\(amount, dict\)/);
+    assert.match(
+      hovers.map(({ contents }) => contents[0].value).join(),
+      /missed[^]*\+ +if isinstance\(amount, dict\)/,
+    );
   });
 
   it('follows an unsaved edit, and marks the score stale until the edit is undone', async () => {
