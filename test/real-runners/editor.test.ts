@@ -58,9 +58,7 @@ describe('running one test from the gutter', function () {
 
       // It is the first test of its file.
       await page.locator('.testing-run-glyph').first().click();
-      await page
-        .locator('.test-error-content-widget', { hasText: 'two items' })
-        .waitFor({ timeout: 300_000 });
+      await page.locator('.test-error-content-widget', { hasText: '4 != 3' }).waitFor({ timeout: 300_000 });
       assert.equal(await page.locator('.testing-run-glyph.codicon-testing-failed-icon').count(), 1);
       assert.equal(await page.locator('.testing-run-glyph.codicon-testing-passed-icon').count(), 0);
     });
