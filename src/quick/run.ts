@@ -1,0 +1,108 @@
+import { captureSubmission, type Submission } from '../attempt/submission';
+import { listed } from '../benchmarks/featurebench/warnings';
+import type { Job, Warning } from '../model/job';
+import type { QuickResult, QuickRun } from '../model/quick';
+import type { Overrides } from '../model/task';
+import type { Arrival } from '../runners/runner';
+import type { Engine } from '../sandbox/sandbox';
+import { selectionOf } from './choice';
+import { type Detailed, endOf, withDetails } from './details';
+import { recordFailures } from './failures';
+import { invoke } from './invoke';
+import { Results } from './results';
+import { requireRunner, type Suite } from './suite';
+import { type BuildState, WarmContainer } from './warm-container';
+
+export interface QuickOptions {
+  /** Ids of tests, and paths of files to run whole. Not empty. */
+  readonly entries: readonly string[];
+  readonly overrides?: Overrides;
+  /** A status, as soon as it is known. Messages come with the end of the run, which may also correct it. */
+  readonly onResult?: (result: QuickResult) => void;
+}
+
+export interface Finished extends Pick<Detailed, 'sources'> {
+  readonly run: QuickRun;
+  /** What was tested. */
+  readonly patch: Buffer;
+}
+
+/** Runs some of the hidden tests on the mirror as it stands. It touches neither the work container nor the scores. */
+export async function runQuickly(
+  engine: Engine,
+  suite: Suite,
+  options: QuickOptions,
+  job: Job,
+): Promise<Finished> {
+  const runner = requireRunner(suite);
+  const { attempt, facts } = suite;
+  const startedAtMs = Date.now();
+  await attempt.recordTestsShown();
+  return WarmContainer.use(engine, suite, { ...options, job }, async (warm) => {
+    const submission = await captureSubmission(attempt);
+    const { changes, patch } = submission;
+    const selection = selectionOf(
+      options.entries,
+      suite,
+      (path) => changes.has(path) || facts.paths.includes(path),
+    );
+    const results = new Results(suite, selection);
+    const onArrival = (arrival: Arrival): void => {
+      const result = results.add(arrival);
+      if (result) options.onResult?.(result);
+    };
+    await warm.follow(changes);
+    const build = await warm.build();
+
+    let detailed: Detailed;
+    if (build.state === 'stopped') {
+      const message = `The build failed, so no test ran.\n\n${endOf(build.output)}`;
+      const tests = (await results.conclude([])).map((test) => ({
+        ...test,
+        status: 'error' as const,
+        message,
+      }));
+      detailed = { tests, sources: new Map() };
+    } else {
+      const logs = await invoke(warm, { suite, selection, onArrival }, job);
+      const site = { suite, changes, sandbox: warm.sandbox, signal: job.signal };
+      detailed = await withDetails(await results.conclude(logs), logs, site);
+    }
+    const { tests, sources } = detailed;
+    await recordFailures(attempt, selection, tests);
+    const warnings = warningsOf(suite, submission, build.state);
+    return {
+      run: { tests, warnings, runner: runner.name, durationMs: Date.now() - startedAtMs },
+      sources,
+      patch,
+    };
+  });
+}
+
+function warningsOf(
+  { hidden }: Suite,
+  { changes, warnings, isHeld }: Submission,
+  build: BuildState,
+): Warning[] {
+  const replaced = [...changes.keys()].filter((path) => hidden.has(path));
+  const when = (holds: boolean, code: string, message: string): Warning[] =>
+    holds ? [{ code, message }] : [];
+  return [
+    ...warnings.filter(({ code }) => code === 'not-submitted'),
+    ...when(
+      isHeld,
+      'patch-held',
+      'The patch that this attempt was opened with did not apply, so the tests ran without it.',
+    ),
+    ...when(
+      replaced.length > 0,
+      'hidden-test-touched',
+      `The hidden tests ran in place of your version of ${listed(replaced)}.`,
+    ),
+    ...when(
+      build === 'flawed',
+      'build-step-failed',
+      "One of the task's set-up steps failed, so the tests may have run on an earlier build.",
+    ),
+  ];
+}
