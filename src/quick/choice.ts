@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { BenchError } from '../model/errors';
-import { append } from '../reports/multimap';
+import { append } from '../model/multimap';
 import { parseTestId, testPath } from '../reports/test-id';
 import type { ChosenTest, Selection } from '../runners/runner';
 import type { KnownTest } from './listing';

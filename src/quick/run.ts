@@ -1,5 +1,5 @@
 import { captureSubmission, type Submission } from '../attempt/submission';
-import { listed } from '../benchmarks/featurebench/warnings';
+import { listed } from '../model/text';
 import type { Job, Warning } from '../model/job';
 import type { QuickResult, QuickRun } from '../model/quick';
 import type { Overrides } from '../model/task';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { readPytestConsole } from '../../reports/formats/pytest-console';
-import { append } from '../../reports/multimap';
+import { append } from '../../model/multimap';
 import { parseTestId } from '../../reports/test-id';
 import type { Command, Runner, Selection, TaskTests } from '../runner';
 import { arrivalsOf } from './progress';
