@@ -14,7 +14,7 @@ const PROJECTS = [
     ids: ['shop.CartTest#total', 'shop.CartTest#totalOfNothing'],
     file: 'CartTest.java',
   },
-  { name: 'cargo', shop: rustShop, ids: ['checkout::total', 'checkout::passes'], file: 'checkout.rs' },
+  { name: 'cargo', shop: rustShop, ids: ['checkout::total', 'checkout::returns_error'], file: 'checkout.rs' },
 ];
 
 describe('running one test from the gutter', function () {
@@ -56,7 +56,7 @@ describe('running one test from the gutter', function () {
         .dblclick();
       await page.locator('.tab.active', { hasText: file }).waitFor();
 
-      // It is the first test of its file.
+      // It is the first of the listed tests in its file.
       await page.locator('.testing-run-glyph').first().click();
       await page.locator('.test-error-content-widget', { hasText: '4 != 3' }).waitFor({ timeout: 300_000 });
       assert.equal(await page.locator('.testing-run-glyph.codicon-testing-failed-icon').count(), 1);
