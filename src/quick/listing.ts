@@ -5,7 +5,7 @@ import type { SourceLine, TestGroup } from '../model/score';
 import type { SourceTree } from '../reports/diagnose';
 import { homesOf } from '../reports/homes';
 import { Locator } from '../reports/locate';
-import { SourceFiles } from '../reports/source-files';
+import { hasTitledTests, SourceFiles } from '../reports/source-files';
 import { parseTestId } from '../reports/test-id';
 import type { ChosenTest, TaskTests } from '../runners/runner';
 import { type Definition, definitionsIn } from '../symbols/functions';
@@ -49,7 +49,12 @@ async function locate(
   const words = facts.commands
     .flatMap(({ argv }) => argv.slice(1))
     .filter((word) => /^[\w.][\w./-]*$/.test(word));
-  const targets = [...new Set([...words, ...facts.hiddenPaths.filter((path) => path.endsWith('.py'))])];
+  const targets = [
+    ...new Set([
+      ...words,
+      ...facts.hiddenPaths.filter((path) => path.endsWith('.py') || hasTitledTests(path)),
+    ]),
+  ];
   const homes = listed.map(({ id }) => homesOf(id, targets, files));
   const likely = [
     ...facts.hiddenPaths,
