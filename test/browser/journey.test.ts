@@ -26,7 +26,6 @@ describe('a new user of the installed extension', function () {
       'window.autoDetectColorScheme': true,
       'editor.minimap.enabled': false,
       'git.blame.statusBarItem.enabled': false,
-      'files.autoSave': 'off',
     };
     editor = await startEditor({ vsix: await packagedVsix(), settings, env: { BENCHSIDE_HOME: home } });
     ui = workbench(await editor.open({ ew: true }));

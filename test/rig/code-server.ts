@@ -23,6 +23,8 @@ const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'chat.disableAIFeatures': true,
+  // As on the desktop; in a browser it is on.
+  'files.autoSave': 'off',
   'telemetry.telemetryLevel': 'off',
   // Only the DOM renderer leaves terminal text where a test can read it.
   'terminal.integrated.gpuAcceleration': 'off',
