@@ -5,6 +5,7 @@ import { failuresOf, isFailure } from '../model/score';
 import { parseTestId } from '../reports/test-id';
 import type { Selection } from '../runners/runner';
 import { latestScore } from '../scoring/history';
+import type { Suite } from './suite';
 
 interface Stored {
   /** The number of the score that these runs followed, or 0. */
@@ -21,16 +22,25 @@ export async function failedTests(attempt: Attempt): Promise<readonly string[] |
 
 /** The caller holds the warm container. */
 export async function recordFailures(
-  attempt: Attempt,
+  { attempt, tests }: Suite,
   selection: Selection,
   results: readonly QuickResult[],
 ): Promise<void> {
   const { afterScore = 0, failed = [] } = (await standing(attempt)) ?? {};
+  const known = new Set(tests.map(({ id }) => id));
   const ran = new Set([...selection.files, ...[...selection.tests, ...results].map(({ id }) => id)]);
   const untouched = failed.filter((id) => !ran.has(id) && !ran.has(parseTestId(id).unit));
+  // A mistyped or deleted test could never pass, and so would stay for good.
+  const exists = ({ id, status }: QuickResult): boolean => status !== 'missing' || known.has(id);
   const stored: Stored = {
     afterScore,
-    failed: [...untouched, ...results.filter(isFailure).map(({ id }) => id)],
+    failed: [
+      ...untouched,
+      ...results
+        .filter(isFailure)
+        .filter(exists)
+        .map(({ id }) => id),
+    ],
   };
   await writeJson(attempt.file(FILE), stored);
 }

@@ -15,15 +15,22 @@ interface Order {
   readonly onArrival: (arrival: Arrival) => void;
 }
 
+export interface Invoked {
+  /** Each command's output, and then the reports that they wrote. */
+  readonly logs: readonly Log[];
+  /** The highest of the commands'. */
+  readonly exitCode: number;
+}
+
 const RUN_MARKER = '/opt/.benchside/state/run';
 const NOT_STARTED = [126, 127];
 
-/** Runs the runner's commands for a selection. Returns each one's output, and then the reports that they wrote. */
+/** Runs the runner's commands for a selection. */
 export async function invoke(
   warm: WarmContainer,
   { suite, selection, onArrival }: Order,
   job: Job,
-): Promise<Log[]> {
+): Promise<Invoked> {
   const { facts } = suite;
   const { root } = suite.attempt.record;
   const runner = requireRunner(suite);
@@ -31,6 +38,7 @@ export async function invoke(
   job.progress('Running the tests');
   if (reports.length > 0) await warm.run({ argv: ['touch', RUN_MARKER] }, new Transcript());
   const logs: Log[] = [];
+  let highest = 0;
   for (const command of commands) {
     job.output(`$ ${commandLine(command).slice(0, 500)}\n`);
     const read = runner.reader(facts);
@@ -47,10 +55,12 @@ export async function invoke(
         },
       );
     }
+    highest = Math.max(highest, exitCode);
     logs.push({ name: `output-${logs.length + 1}.txt`, text });
   }
-  if (reports.length === 0) return logs;
+  if (reports.length === 0) return { logs, exitCode: highest };
   const patterns = reports.flatMap((pattern) => ['-o', '-path', pattern.replace(/^\./, () => root)]).slice(1);
   const find = [root, '(', ...patterns, ')', '-newer', RUN_MARKER];
-  return [...logs, ...(await collectLogs(warm.sandbox, { folder: root, find }, job.signal))];
+  logs.push(...(await collectLogs(warm.sandbox, { folder: root, find }, job.signal)));
+  return { logs, exitCode: highest };
 }

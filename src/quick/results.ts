@@ -1,5 +1,5 @@
 import type { QuickResult } from '../model/quick';
-import type { Log, TestStatus } from '../model/score';
+import { isFailure, type Log, type TestStatus } from '../model/score';
 import { CaseIndex } from '../reports/case-index';
 import { keyOf, nameOf, spellingsOf } from '../reports/case-key';
 import { readLogs, reportsOf } from '../reports/logs';
@@ -59,9 +59,10 @@ export class Results {
   }
 
   /** All of them, from the arrivals and the logs together. */
-  async conclude(logs: readonly Log[]): Promise<QuickResult[]> {
+  async conclude(logs: readonly Log[], exitCode = 0): Promise<QuickResult[]> {
     const { tests, files } = this.selection;
-    const reports = [{ cases: this.arrivals, breakages: [] }, ...reportsOf(await readLogs(logs))];
+    const readings = await readLogs(logs);
+    const reports = [{ cases: this.arrivals, breakages: [] }, ...reportsOf(readings)];
     const index = new CaseIndex(reports, this.suite.facts.ids);
     const unreported = (id: string): QuickResult =>
       this.resultOf(
@@ -79,7 +80,24 @@ export class Results {
     // Only Python's ids name their files.
     const all = (): readonly Case[] => (this.arrivals.length > 0 ? this.arrivals : readOutcomes(logs));
     const ofFiles = files.flatMap((path) => each(path, path.endsWith('.py') ? index.casesOf(path) : all()));
-    return [...new Map([...ofFiles, ...ofTests].map((result) => [result.id, result])).values()];
+
+    // A file's results show only the tests that ended, so a crash would otherwise hide the rest.
+    const isCutShort = readings.some(({ stop }) => stop?.when === 'midway');
+    const unreached = (isCutShort ? this.suite.tests : [])
+      .filter((test) => files.includes(fileOf(test)) && index.casesOf(test.id).length === 0)
+      .map(({ id }) => unreported(id));
+    const results = [...ofFiles, ...unreached, ...ofTests];
+    const isExplained = reports.some(({ cases, breakages }) => breakages.length > 0 || cases.some(isFailure));
+    if (!results.some(isFailure) && (isCutShort || (exitCode !== 0 && !isExplained)))
+      results.push(this.abnormalEnd(exitCode));
+    return [...new Map(results.map((result) => [result.id, result])).values()];
+  }
+
+  /** Keeps a run that ended badly from being all green. */
+  private abnormalEnd(exitCode: number): QuickResult {
+    const id = this.selection.files.at(-1) ?? this.selection.tests.at(-1)?.id ?? '';
+    const message = `No test failed, but the runner did not end normally (exit status ${exitCode}).`;
+    return { ...this.resultOf(id, 'error'), message };
   }
 
   private resultOf(id: string, status: TestStatus): QuickResult {

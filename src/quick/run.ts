@@ -64,12 +64,12 @@ export async function runQuickly(
       }));
       detailed = { tests, sources: new Map() };
     } else {
-      const logs = await invoke(warm, { suite, selection, onArrival }, job);
+      const { logs, exitCode } = await invoke(warm, { suite, selection, onArrival }, job);
       const site = { suite, changes, sandbox: warm.sandbox, signal: job.signal };
-      detailed = await withDetails(await results.conclude(logs), logs, site);
+      detailed = await withDetails(await results.conclude(logs, exitCode), logs, site);
     }
     const { tests, sources } = detailed;
-    await recordFailures(attempt, selection, tests);
+    await recordFailures(suite, selection, tests);
     const warnings = warningsOf(suite, submission, build.state);
     return {
       run: { tests, warnings, runner: runner.name, durationMs: Date.now() - startedAtMs },

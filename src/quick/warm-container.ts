@@ -27,6 +27,8 @@ interface WarmRecord {
   readonly owner: string;
   readonly overlay: Overlay;
   readonly build: BuildState;
+  /** Found set, it means that its user was killed, and so left its tests running. */
+  readonly isInUse?: boolean;
 }
 
 /** As build.sh reports them. */
@@ -53,11 +55,17 @@ export class WarmContainer {
     const open = async (): Promise<WarmContainer> => {
       // The record only saves work, so a damaged one costs a new container and no more.
       const record = await readJson<WarmRecord>(file).catch(() => undefined);
-      const sandbox = record?.container ? await engine.resume(record.container) : undefined;
+      const sandbox =
+        record?.container && !record.isInUse ? await engine.resume(record.container) : undefined;
       if (record && sandbox) return new WarmContainer(suite, sandbox, record, job);
       return WarmContainer.start(engine, suite, overrides, job);
     };
-    return withLock(file, async () => work(await open()), job.signal);
+    const lend = async (warm: WarmContainer): Promise<T> => {
+      await warm.note({ isInUse: true });
+      // The attempt may have been deleted meanwhile, which must not hide why the work ended.
+      return work(warm).finally(() => warm.note({ isInUse: false }).catch(() => undefined));
+    };
+    return withLock(file, async () => lend(await open()), job.signal);
   }
 
   private static async start(

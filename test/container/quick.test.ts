@@ -8,6 +8,7 @@ import { warmRecord } from '../../src/attempt/warm';
 import { WorkContainer } from '../../src/attempt/work-container';
 import { readTask } from '../../src/benchmarks/registry';
 import { quietJob } from '../../src/model/job';
+import { failedTests } from '../../src/quick/failures';
 import { runQuickly } from '../../src/quick/run';
 import { readSuite } from '../../src/quick/suite';
 import { scoreHistory } from '../../src/scoring/history';
@@ -139,6 +140,32 @@ describe('a warm container', () => {
     write({ [SOURCE]: source });
   });
 
+  for (const crash of [
+    '__import__("ctypes").string_at(0)',
+    '__import__("os")._exit(0)',
+    'raise KeyboardInterrupt',
+  ]) {
+    it(`does not pass a file whose run ends midway, by ${crash}`, async () => {
+      write({ 'tests/test_mine.py': `def test_a():\n    pass\n\n\ndef test_b():\n    ${crash}\n` });
+      assert.equal(statuses(await test(['tests/test_mine.py'])), 'passed error');
+      remove('tests/test_mine.py');
+    });
+  }
+
+  it('runs a test beside a mistyped one, and does not keep that among the failures', async () => {
+    const [passing, typo] = [`${TESTS}::test_describes_minutes`, `${TESTS}::test_typo`];
+    assert.equal(statuses(await test([passing, typo])), 'passed missing');
+    assert.ok(!(await failedTests(attempt)).includes(typo));
+  });
+
+  it('is made again after its user was killed', async () => {
+    const file = warmRecord(attempt.paths);
+    const record = JSON.parse(readFileSync(file, 'utf8'));
+    writeFileSync(file, JSON.stringify({ ...record, isInUse: true }));
+    await test([ZERO]);
+    assert.equal(await engine.resume(record.container), undefined);
+  });
+
   it('is made again once when it is lost and two runs ask for it together', async () => {
     await (await engine.resume(warmId())).remove();
     assert.deepEqual((await Promise.all([test([ZERO]), test([CAPITALS])])).map(statuses), [
@@ -186,7 +213,9 @@ describe('quick runs of a Harbor task', () => {
         'python3 -c "from src.a import A; print(A)" >/tmp/answer\npython3 -m pytest -q \\\n  /tests/test_outputs.py',
     });
     const check = 'assert open("/tmp/answer").read().strip() == os.environ["WANTED"]';
-    writeTree(folder, { 'tests/test_outputs.py': `import os\n\n\ndef test_answer():\n    ${check}\n` });
+    writeTree(folder, {
+      'tests/test_outputs.py': `import os\n\n\ndef test_answer():\n    ${check}\n\n\ndef test_import():\n    import src.a\n`,
+    });
     const { attempt, engine, job, write } = await open(folder);
     const suite = await readSuite(attempt, undefined, job);
     const entries = suite.tests.map(({ id }) => id);
@@ -194,12 +223,20 @@ describe('quick runs of a Harbor task', () => {
     assert.deepEqual(
       [run.tests.map(({ id, status, location }) => [id, status, location]), [...sources.keys()]],
       [
-        [['../tests/test_outputs.py::test_answer', 'failed', { path: '/tests/test_outputs.py', line: 4 }]],
+        [
+          ['../tests/test_outputs.py::test_answer', 'failed', { path: '/tests/test_outputs.py', line: 4 }],
+          ['../tests/test_outputs.py::test_import', 'passed', { path: '/tests/test_outputs.py', line: 8 }],
+        ],
         ['/tests/test_outputs.py'],
       ],
     );
     write({ 'src/a.py': 'A = 2\n' });
-    assert.equal(statuses((await runQuickly(engine, suite, { entries }, job)).run), 'passed');
+    assert.equal(statuses((await runQuickly(engine, suite, { entries }, job)).run), 'passed passed');
+
+    write({
+      'src/a.py': 'import sys, ctypes\nA = 2\nif "pytest" in sys.modules:\n    ctypes.string_at(0)\n',
+    });
+    assert.equal(statuses((await runQuickly(engine, suite, { entries }, job)).run), 'passed error');
   });
 });
 

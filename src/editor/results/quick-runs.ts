@@ -86,6 +86,8 @@ export class QuickRuns extends Disposer {
       { request, entries, queued, token },
     );
     this.tested = patch;
+    // The files may have changed while it ran.
+    await session.capture();
     this.finished.fire(run);
   }
 

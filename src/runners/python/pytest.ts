@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { readPytestConsole } from '../../reports/formats/pytest-console';
 import { append } from '../../model/multimap';
 import { parseTestId } from '../../reports/test-id';
-import type { Command, Runner, Selection, TaskTests } from '../runner';
+import type { ChosenTest, Command, Runner, Selection, TaskTests } from '../runner';
 import { arrivalsOf } from './progress';
 
 const DEFAULT: Command = { argv: ['python3', '-m', 'pytest'] };
@@ -22,7 +22,14 @@ export const pytest: Runner = {
   invocation(task, selection) {
     const command = commandOf(task) ?? DEFAULT;
     const argv = [...withoutTargets(command.argv, task.paths), ...FLAGS];
-    return { commands: batchesOf(selection).map((targets) => ({ ...command, argv: [...argv, ...targets] })) };
+    // One id that names no test stops its whole process, and one that the task does not list may be mistyped.
+    const listed = new Set(task.ids);
+    const isSure = ({ id }: ChosenTest): boolean => listed.size === 0 || listed.has(id);
+    const batches = [
+      ...batchesOf({ ...selection, tests: selection.tests.filter(isSure) }),
+      ...batchesOf({ files: [], tests: selection.tests.filter((test) => !isSure(test)) }),
+    ];
+    return { commands: batches.map((targets) => ({ ...command, argv: [...argv, ...targets] })) };
   },
 
   reader() {
