@@ -167,7 +167,8 @@ describe('FeatureBench on the source of packaging', () => {
       const { score: broken } = await score({ ...rows[1], PASS_TO_PASS: [] }, patches.syntaxError);
 
       assert.equal(broken.outcome, 'no-results');
-      assert.match(broken.warnings[0].message, /could not be collected \(SyntaxError/);
+      assert.match(broken.warnings[0].message, /^No tests ran: SyntaxError.*metadata\.py:\d+/);
+      assert.match(broken.warnings[1].message, /could not be collected \(SyntaxError/);
       assert.deepEqual(
         broken.tests.map(({ id, status }) => [id, status]),
         [[HIDDEN_TEST, 'error']],
@@ -203,7 +204,13 @@ describe('FeatureBench on the source of packaging', () => {
 
       const { score: odd } = await score(row, withoutFinalNewline);
 
-      assert.deepEqual(codes(odd), ['gpus-missing', 'mask-failed', 'test-patch-failed', 'no-results']);
+      assert.deepEqual(codes(odd), [
+        'gpus-missing',
+        'mask-failed',
+        'test-patch-failed',
+        'no-results',
+        'check-with-gold',
+      ]);
     });
 
     it("runs the task's command with its variables, and gives it file names as they are", async () => {
@@ -243,9 +250,12 @@ describe('FeatureBench on the source of packaging', () => {
     it('runs the Level 2 test, with a warning, when the package does not install', async () => {
       const { score: bad } = await score(rows[2], patches.level2WithoutSetup);
 
-      assert.deepEqual([bad.outcome, codes(bad)], ['no-results', ['install-failed', 'no-results']]);
-      assert.match(bad.warnings[0].message, /setup\.py/);
-      assert.match(bad.warnings[1].message, /No module named 'agent_code'/);
+      assert.deepEqual(
+        [bad.outcome, codes(bad)],
+        ['no-results', ['import-error', 'install-failed', 'no-results', 'check-with-gold']],
+      );
+      assert.match(bad.warnings[1].message, /setup\.py/);
+      assert.match(bad.warnings[2].message, /No module named 'agent_code'/);
     });
   });
 });
