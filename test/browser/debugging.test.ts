@@ -8,7 +8,6 @@ import { quietJob } from '../../src/model/job';
 import { openPrediction } from '../../src/scoring/open-prediction';
 import { packagedVsix, startEditor } from '../rig/editor';
 import { deleteAttempts } from '../rig/sample';
-import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
 import { replaced, SWE_ID, sweTask } from '../tasks/swebench';
 import { savedRun } from '../tasks/swebench-run';
@@ -101,12 +100,9 @@ describe("someone with an agent's failed run", function () {
     const file = join(tempFolder(), 'out.jsonl');
     await ui.command('Benchside: Export Attempt');
     await ui.pick('Prediction');
-    await eventually(async () =>
-      /\.jsonl$/.test(await ui.page.locator('.quick-input-widget input').inputValue()),
-    );
-    await ui.type(file);
-    await ui.page.keyboard.press('Enter');
-    const record = await eventually(async () => JSON.parse(readFileSync(file, 'utf8')));
+    await ui.saveAs(file);
+    await ui.notification('Exported to').waitFor();
+    const record = JSON.parse(readFileSync(file, 'utf8'));
     assert.equal(record.instance_id, SWE_ID);
     assert.match(record.model_patch, /^\+.*text\.lower\(\)/m);
   });

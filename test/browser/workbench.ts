@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { CHECKOUT } from '../rig/tools';
 import { eventually } from '../support/eventually';
@@ -47,6 +48,18 @@ export function workbench(page) {
         await word(line, text).hover({ timeout: 3000 });
         await page.locator('.monaco-hover', { hasText: shown }).waitFor({ timeout: 3000 });
       }),
+    /** The dialog ignores its button, and may rewrite its text, while it lists a folder. */
+    async saveAs(file) {
+      await choice('..').waitFor();
+      await eventually(async () => {
+        if (await quickInput.isHidden()) return;
+        await quickInput.locator('input').fill(file, { timeout: 3000 });
+        await page.waitForTimeout(1000);
+        assert.equal(await quickInput.locator('input').inputValue(), file);
+        await quickInput.getByRole('button', { name: 'OK' }).click({ timeout: 3000 });
+        await quickInput.waitFor({ state: 'hidden', timeout: 3000 });
+      });
+    },
     async openTaskFolder(folder) {
       await this.command('Benchside: Open Task');
       await pick('Task folder');
