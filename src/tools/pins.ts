@@ -11,6 +11,8 @@ export interface Tool {
   readonly name: string;
   /** Undefined if no build runs there. */
   wheelFor(platform: Platform): Wheel | undefined;
+  /** For a tool that runs in the task's interpreter: those that it has a build for, such as `Python 3.6 or later`. */
+  readonly pythons?: string;
 }
 
 const TY_VERSION = '1.5.0';

@@ -23,15 +23,7 @@ export async function provideTool(
   job: Job,
 ): Promise<string> {
   const wheel = tool.wheelFor(platform);
-  if (!wheel) {
-    throw new BenchError(
-      'tool-unsupported',
-      `${tool.name} has no build for this ${platform.machine} image.`,
-      {
-        remedy: 'Use an image for x86_64 or aarch64.',
-      },
-    );
-  }
+  if (!wheel) throw unsupported(tool, platform);
   const folder = `${TOOLS_FOLDER}/${tool.name}-${wheel.sha256.slice(0, 12)}`;
   const marker = `${folder}/.complete`;
   const found = await sandbox.exec(['sh', '-c', '[ -e "$0" ]', marker], { cwd: '/', signal: job.signal });
@@ -43,6 +35,18 @@ export async function provideTool(
   // The marker comes last, so that an upload that was cut off is made again.
   await writeFiles(sandbox, [...files, [marker, textFile('')]]);
   return folder;
+}
+
+function unsupported({ name, pythons }: Tool, { machine, python }: Platform): BenchError {
+  if (!pythons) {
+    return new BenchError('tool-unsupported', `${name} has no build for this ${machine} image.`, {
+      remedy: 'Use an image for x86_64 or aarch64.',
+    });
+  }
+  const found = python ? `Python ${python.major}.${python.minor} on ${machine}` : 'no Python';
+  return new BenchError('tool-unsupported', `${name} needs ${pythons}, and this task has ${found}.`, {
+    remedy: 'Use a quick run, which needs no tool.',
+  });
 }
 
 async function unzip(bytes: Buffer, folder: string): Promise<Map<string, FileEntry>> {
