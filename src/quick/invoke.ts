@@ -3,16 +3,18 @@ import { BenchError } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Log } from '../model/score';
 import { commandLine } from '../runners/command';
-import type { Arrival, Selection } from '../runners/runner';
+import type { Arrival, Command, Selection } from '../runners/runner';
 import { endOf } from './details';
 import { requireRunner, type Suite } from './suite';
 import { Transcript } from './transcript';
 import type { WarmContainer } from './warm-container';
 
-interface Order {
+export interface Order {
   readonly suite: Suite;
   readonly selection: Selection;
   readonly onArrival: (arrival: Arrival) => void;
+  /** What runs in place of each of the runner's commands. */
+  readonly adapt?: (command: Command) => Command;
 }
 
 export interface Invoked {
@@ -28,7 +30,7 @@ const NOT_STARTED = [126, 127];
 /** Runs the runner's commands for a selection. */
 export async function invoke(
   warm: WarmContainer,
-  { suite, selection, onArrival }: Order,
+  { suite, selection, onArrival, adapt = (command) => command }: Order,
   job: Job,
 ): Promise<Invoked> {
   const { facts } = suite;
@@ -43,7 +45,7 @@ export async function invoke(
     job.output(`$ ${commandLine(command).slice(0, 500)}\n`);
     const read = runner.reader(facts);
     const transcript = new Transcript((line) => read(line).forEach(onArrival));
-    const exitCode = await warm.run(command, transcript);
+    const exitCode = await warm.run(adapt(command), transcript);
     const text = transcript.end();
     if (NOT_STARTED.includes(exitCode) && text.length < 500) {
       throw new BenchError(

@@ -1,4 +1,5 @@
 import { captureSubmission, type Submission } from '../attempt/submission';
+import type { Changes } from '../model/file';
 import { listed } from '../model/text';
 import type { Job, Warning } from '../model/job';
 import type { QuickResult, QuickRun } from '../model/quick';
@@ -16,7 +17,11 @@ import { type BuildState, WarmContainer } from './warm-container';
 export interface QuickOptions {
   /** Ids of tests, and paths of files to run whole. Not empty. */
   readonly entries: readonly string[];
+  /** Tested in place of the attempt's own, as gold's may be. The results then say nothing of the attempt. */
+  readonly changes?: Changes;
   readonly overrides?: Overrides;
+  /** Runs the tests once the files are in place and built, for one who also watches them. */
+  readonly invoke?: typeof invoke;
   /** A status, as soon as it is known. Messages come with the end of the run, which may also correct it. */
   readonly onResult?: (result: QuickResult) => void;
 }
@@ -26,6 +31,9 @@ export interface Finished extends Pick<Detailed, 'sources'> {
   /** What was tested. */
   readonly patch: Buffer;
 }
+
+/** Sources that a runner itself compiles to a folder of its own. */
+const COMPILED = /\.(?:java|kt|scala|groovy|[cm]?tsx?)$|\/resources\//;
 
 /** Runs some of the hidden tests on the mirror as it stands. It touches neither the work container nor the scores. */
 export async function runQuickly(
@@ -38,8 +46,8 @@ export async function runQuickly(
   const { attempt, facts } = suite;
   const startedAtMs = Date.now();
   await attempt.recordTestsShown();
-  return WarmContainer.use(engine, suite, { ...options, job }, async (warm) => {
-    const submission = await captureSubmission(attempt);
+  const test = async (warm: WarmContainer): Promise<Finished> => {
+    const submission = await (options.changes ? standIn(suite, options.changes) : captureSubmission(attempt));
     const { changes, patch } = submission;
     const selection = selectionOf(
       options.entries,
@@ -64,19 +72,37 @@ export async function runQuickly(
       }));
       detailed = { tests, sources: new Map() };
     } else {
-      const { logs, exitCode } = await invoke(warm, { suite, selection, onArrival }, job);
+      const order = { suite, selection, onArrival };
+      const { logs, exitCode } = await (options.invoke ?? invoke)(warm, order, job);
       const site = { suite, changes, sandbox: warm.sandbox, signal: job.signal };
       detailed = await withDetails(await results.conclude(logs, exitCode), logs, site);
     }
     const { tests, sources } = detailed;
-    await recordFailures(suite, selection, tests);
+    if (!options.changes) await recordFailures(suite, selection, tests);
     const warnings = warningsOf(suite, submission, build.state);
     return {
       run: { tests, warnings, runner: runner.name, durationMs: Date.now() - startedAtMs },
       sources,
       patch,
     };
-  });
+  };
+  const isSpoiling = options.changes !== undefined && (await leavesTraces(suite, options.changes));
+  return WarmContainer.use(engine, suite, { ...options, job }, (warm) =>
+    test(warm).finally(() => isSpoiling && warm.sandbox.remove()),
+  );
+}
+
+async function standIn({ attempt }: Suite, changes: Changes): Promise<Submission> {
+  const patch = await attempt.baseline.diff(changes);
+  return { changes, patch, warnings: [], isRepaired: false, isHeld: false };
+}
+
+/** What is built or installed from a file outlives it, and could pass a test for an attempt that has no such file. */
+async function leavesTraces({ attempt, plan, facts }: Suite, changes: Changes): Promise<boolean> {
+  const [own, known] = [(await captureSubmission(attempt)).changes, new Set(facts.paths)];
+  const isAbsent = (path: string): boolean => (own.has(path) ? !own.get(path) : !known.has(path));
+  const isBuilt = (path: string): boolean => plan.build?.follows(path) || COMPILED.test(path);
+  return [...changes].some(([path, entry]) => entry && isAbsent(path) && isBuilt(path));
 }
 
 function warningsOf(
