@@ -20,6 +20,7 @@ export function sandboxContract(connect: () => Promise<Engine>, environment: Env
   });
   after(() => sandbox?.remove());
   describe('exec', () => execContract(() => sandbox));
+  describe('one exec after another', () => reuseContract(() => sandbox));
   describe('files', () => fileContract(() => sandbox));
   describe('terminal', () => terminalContract(() => sandbox));
   describe('spawn', () => spawnContract(() => sandbox));
@@ -107,6 +108,56 @@ function execContract(sandbox: () => Sandbox) {
   it('returns while a daemon holds its output, and leaves the daemon running', async () => {
     assert.equal(await sh(sandbox(), 'sleep 7301 & echo done'), 'done\n');
     assert.deepEqual(await sleepers(sandbox(), '73'), ['7301']);
+  });
+
+  it('carries any character in an argument but a zero byte', async () => {
+    const text = String.fromCodePoint(...Array.from({ length: 2000 }, (_, index) => index + 1));
+    assert.equal((await sandbox().exec(['printf', '%s', text])).stdout.toString(), text);
+    await assert.rejects(sandbox().exec(['echo', 'a\0b']), { code: 'exec-failed' });
+  });
+}
+
+/** Commands share a shell where none of them can tell. */
+function reuseContract(sandbox: () => Sandbox) {
+  const shellOf = (text = ':', options = {}) => sh(sandbox(), `${text}; echo $PPID`, options);
+
+  it('gives the next command the same shell, with the folder and variables of a new one', async () => {
+    const env = { FRESH: 'yes' };
+    const survey = 'pwd; umask; env | sort; ls /proc/self/fd';
+    const first = await shellOf(survey, { env });
+    await shellOf('umask 077; export LEFT=1; cat', { env, cwd: '/etc', stdin: Buffer.from('input') });
+    assert.equal(await shellOf(survey, { env }), first);
+    assert.notEqual(await shellOf(), await shellOf(':', { env }));
+  });
+
+  it('enters a folder that was made anew, and rejects one that has gone', async () => {
+    await sh(sandbox(), 'mkdir /tmp/again');
+    const options = { cwd: '/tmp/again' };
+    await sh(sandbox(), 'rmdir /tmp/again && mkdir /tmp/again && touch /tmp/again/new', options);
+    assert.equal(await sh(sandbox(), 'ls && rm -r /tmp/again', options), 'new\n');
+    await assert.rejects(sandbox().exec(['true'], options), { code: 'exec-failed' });
+  });
+
+  it("keeps a daemon's output out of later commands", async () => {
+    const daemon = 'until [ -e /tmp/speak ]; do sleep 0.05; done; trap "" PIPE; echo late; touch /tmp/spoke';
+    await sh(sandbox(), `(env -i setsid sh -c '${daemon}' &)`);
+    assert.equal(await sh(sandbox(), 'touch /tmp/speak; until [ -e /tmp/spoke ]; do sleep 0.05; done'), '');
+  });
+
+  for (const signal of ['KILL', 'STOP']) {
+    it(`runs a command once when the waiting shell was sent ${signal}`, async () => {
+      const waiting = (await shellOf()).trim();
+      await sh(sandbox(), `kill -${signal} ${waiting}`, { user: 'root' });
+      await sh(sandbox(), `echo ran >>/tmp/${signal}`);
+      await sh(sandbox(), `kill -CONT ${waiting}; while [ -e /proc/${waiting} ]; do sleep 0.05; done`);
+      assert.equal(await sh(sandbox(), `cat /tmp/${signal}`), 'ran\n');
+    });
+  }
+
+  it('keeps commands that run at once apart', async () => {
+    const words = Array.from({ length: 6 }, (_, index) => `word ${index}`);
+    const echo = (word: string) => sh(sandbox(), 'cat', { stdin: Buffer.from(word) });
+    for (let round = 0; round < 2; round++) assert.deepEqual(await Promise.all(words.map(echo)), words);
   });
 }
 

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { PassThrough, type Readable } from 'node:stream';
-import type { Container } from 'dockerode';
 import { BenchError } from '../../model/errors';
 import { ROOT_USER } from '../sandbox';
 import downloadScript from './download.sh';
 import { execInto } from './exec';
+import type { Shells } from './shell';
 
 /** What GNU and BusyBox tar say while still writing a sound archive. Their exit status does not tell. */
 const HARMLESS = new RegExp(
@@ -20,17 +20,12 @@ const HARMLESS = new RegExp(
 const EMPTY_ARCHIVE = Buffer.alloc(1024);
 
 /** The archive ends only once it is known to be whole; otherwise the stream fails. */
-export function download(container: Container, paths: readonly string[], signal?: AbortSignal): Readable {
+export function download(shells: Shells, paths: readonly string[], signal?: AbortSignal): Readable {
   const archive = new PassThrough();
   if (paths.length === 0) return archive.end(EMPTY_ARCHIVE);
   const unwanted = new AbortController();
   archive.once('close', () => unwanted.abort());
-  writeArchive(
-    container,
-    paths,
-    archive,
-    AbortSignal.any([unwanted.signal, ...(signal ? [signal] : [])]),
-  ).then(
+  writeArchive(shells, paths, archive, AbortSignal.any([unwanted.signal, ...(signal ? [signal] : [])])).then(
     () => archive.end(),
     (error: Error) => archive.destroy(signal?.aborted ? (signal.reason as Error) : error),
   );
@@ -39,7 +34,7 @@ export function download(container: Container, paths: readonly string[], signal?
 }
 
 async function writeArchive(
-  container: Container,
+  shells: Shells,
   paths: readonly string[],
   archive: PassThrough,
   signal: AbortSignal,
@@ -47,7 +42,7 @@ async function writeArchive(
   const argv = ['/bin/sh', '-c', downloadScript];
   const options = { stdin: Buffer.from(`${paths.join('\0')}\0`), user: ROOT_USER, cwd: '/', signal };
   const stderr: Buffer[] = [];
-  const { exitCode } = await execInto(container, argv, options, async ({ stream, data }) => {
+  const { exitCode } = await execInto(shells, argv, options, async ({ stream, data }) => {
     if (stream === 'stderr') stderr.push(data);
     else if (!archive.write(data)) await once(archive, 'drain', { signal });
   });

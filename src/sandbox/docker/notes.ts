@@ -1,5 +1,5 @@
 export interface Note {
-  readonly event: 'started' | 'exited';
+  readonly event: 'ready' | 'started' | 'exited';
   /** A process id, or an exit status. */
   readonly value: number;
 }
@@ -27,7 +27,7 @@ export class NoteReader {
         return;
       }
       const [event, value] = rest.toString('latin1', start + this.opening.length, end).split(' ');
-      yield { event: event === 'started' ? 'started' : 'exited', value: Number(value) };
+      yield { event: event === 'ready' || event === 'started' ? event : 'exited', value: Number(value) };
       rest = rest.subarray(end + 1);
     }
   }

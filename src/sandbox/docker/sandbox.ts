@@ -17,6 +17,7 @@ import { asking, engineFailure } from './failures';
 import { LABEL, SNAPSHOT_REPOSITORY } from './labels';
 import { removeSandbox } from './litter';
 import { assertAlive } from './process';
+import { Shells } from './shell';
 import { spawn } from './spawn';
 import { openTerminal } from './terminal';
 
@@ -25,6 +26,7 @@ export class DockerSandbox implements Sandbox {
   readonly imageId: string;
   readonly workdir: string;
   private readonly container: Docker.Container;
+  private readonly shells: Shells;
 
   constructor(
     private readonly docker: Docker,
@@ -34,10 +36,11 @@ export class DockerSandbox implements Sandbox {
     this.imageId = details.Image;
     this.workdir = details.Config.WorkingDir || '/';
     this.container = docker.getContainer(details.Id);
+    this.shells = new Shells(this.container);
   }
 
   exec(argv: readonly string[], options: ExecOptions = {}): Promise<ExecResult> {
-    return exec(this.container, argv, this.withDefaults(options));
+    return exec(this.shells, argv, this.withDefaults(options));
   }
 
   terminal(argv: readonly string[], options: TerminalOptions): Promise<Terminal> {
@@ -62,12 +65,13 @@ export class DockerSandbox implements Sandbox {
   }
 
   download(paths: readonly string[], signal?: AbortSignal): Promise<Readable> {
-    return Promise.resolve(download(this.container, paths, signal));
+    return Promise.resolve(download(this.shells, paths, signal));
   }
 
   remove(): Promise<void> {
     const { Name, Config } = this.details;
     const hasSnapshot = Config.Image.startsWith(SNAPSHOT_REPOSITORY);
+    this.shells.endIdle();
     return asking('remove a container', () => removeSandbox(this.docker, Name.slice(1), hasSnapshot));
   }
 
