@@ -4,6 +4,12 @@ declare module '*.sh' {
   export default text;
 }
 
+/** The text of a Python program that runs in a container. Import it `with { type: 'text' }`. */
+declare module '*.py' {
+  const text: string;
+  export default text;
+}
+
 /** A path to resolve against `__dirname`. */
 declare module '*.wasm' {
   const path: string;

@@ -94,7 +94,7 @@ function disarmed(value: unknown, isMarkup: boolean): unknown {
  * Breaks images, which load unasked, and all links but those to the web. An invisible space does that without
  * parsing, so no disagreement with the editor's parser about what is code can let one through.
  */
-function inert(markdown: string): string {
+export function inert(markdown: string): string {
   return markdown.replace(
     /!(?=\[)|\](?=:|\((?!https?:\/\/))|<(?=(?!https?:\/\/)[a-z][\w+.-]*:)/gi,
     '$&\u200b',

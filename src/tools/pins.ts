@@ -13,6 +13,8 @@ export interface Tool {
   wheelFor(platform: Platform): Wheel | undefined;
   /** For a tool that runs in the task's interpreter: those that it has a build for, such as `Python 3.6 or later`. */
   readonly pythons?: string;
+  /** Files of the wheel that are not worth uploading. */
+  readonly unused?: RegExp;
 }
 
 const TY_VERSION = '1.5.0';

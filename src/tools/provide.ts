@@ -29,7 +29,7 @@ export async function provideTool(
   const found = await sandbox.exec(['sh', '-c', '[ -e "$0" ]', marker], { cwd: '/', signal: job.signal });
   if (found.exitCode === 0) return folder;
 
-  const files = await unzip(await fetchWheel(wheel, cacheFolder, job), folder);
+  const files = await unzip(await fetchWheel(wheel, cacheFolder, job), folder, tool);
   job.signal.throwIfAborted();
   job.progress(`Copying ${tool.name} to the container`);
   // The marker comes last, so that an upload that was cut off is made again.
@@ -49,11 +49,11 @@ function unsupported({ name, pythons }: Tool, { machine, python }: Platform): Be
   });
 }
 
-async function unzip(bytes: Buffer, folder: string): Promise<Map<string, FileEntry>> {
+async function unzip(bytes: Buffer, folder: string, { unused }: Tool): Promise<Map<string, FileEntry>> {
   const zip = await fromBufferPromise(bytes);
   const files = new Map<string, FileEntry>();
   for await (const entry of zip.eachEntry()) {
-    if (entry.fileName.endsWith('/')) continue;
+    if (entry.fileName.endsWith('/') || unused?.test(entry.fileName)) continue;
     const kind = (entry.externalFileAttributes >>> 16) & 0o100 ? 'executable' : 'file';
     const content = await buffer(await zip.openReadStreamPromise(entry));
     files.set(`${folder}/${entry.fileName}`, { kind, content });
