@@ -1,13 +1,20 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Changes, Files } from '../model/file';
 import { git } from '../patch/git';
-import { GIT_MODES, readBlobs } from '../patch/objects';
-import type { Version } from './mirror/side';
+import { readBlobs } from '../patch/objects';
+import { pauser } from '../patch/pause';
+import { commitStream } from './commit-stream';
+import { type Version, versionOf } from './mirror/side';
 
 const BRANCH = 'refs/heads/baseline';
 /** Whatever the repository's own attributes say, files are compared as the bytes they are. */
 const RAW_BYTES = '* -text -eol -filter -ident -working-tree-encoding\n';
+const WORK_TREE_SETTINGS = [
+  '-c',
+  process.platform === 'win32' ? 'core.longPaths=true' : 'core.fileMode=true',
+];
+const UNTRACKED_BYTECODE = /^\?\? (.*\/)?__pycache__(\/|$)/s;
 
 /**
  * The files as they were when the attempt began, in a Git repository that neither the solver nor the container
@@ -15,20 +22,24 @@ const RAW_BYTES = '* -text -eol -filter -ident -working-tree-encoding\n';
  */
 export class Baseline {
   private listing?: Promise<ReadonlyMap<string, Version>>;
+  private lastDiff?: { readonly key: string; readonly patch: Buffer };
 
   constructor(private readonly gitDir: string) {}
 
   async create(files: AsyncIterable<Changes>): Promise<void> {
     await initialise(this.gitDir, ['--bare']);
-    await this.git(['fast-import', '--quiet', '--done'], commitStream(BRANCH, files));
-    await this.git(['read-tree', BRANCH]);
+    // Deltas between unrelated files, and harder compression, would cost much time and save little.
+    const command = ['-c', 'pack.compression=1', 'fast-import', '--quiet', '--done', '--depth=0'];
+    await this.git(command, commitStream({ branch: BRANCH }, files));
+  }
+
+  /** Writes the files into an empty folder. The index notes how they stand, which is what makes `differing` quick. */
+  async checkOut(folder: string, signal: AbortSignal): Promise<void> {
+    await this.gitIn(folder, ['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', BRANCH], signal);
   }
 
   versions(): Promise<ReadonlyMap<string, Version>> {
-    this.listing ??= this.git(['ls-tree', '-r', '-z', BRANCH]).then((listing) => {
-      const entries = listing.toString().matchAll(/(\d+) blob (\w+)\t([^\0]+)\0/g);
-      return new Map([...entries].map(([, mode, blob, path = '']) => [path, `${mode} ${blob}` as const]));
-    });
+    this.listing ??= this.git(['ls-tree', '-r', '-z', BRANCH]).then(versionsIn);
     return this.listing;
   }
 
@@ -45,25 +56,60 @@ export class Baseline {
   /** The patch that makes these changes. */
   async diff(changes: Changes): Promise<Buffer> {
     if (changes.size === 0) return Buffer.alloc(0);
-    const commit = await this.git(['fast-import', '--quiet', '--done'], commitStream(undefined, [changes]));
-    return this.git(['diff-tree', '-p', '--binary', '--no-renames', BRANCH, commit.toString().trim()]);
+    const key = JSON.stringify([...changes].map(([path, entry]) => [path, versionOf(entry)]));
+    if (key === this.lastDiff?.key) return this.lastDiff.patch;
+    const commit = await this.git(
+      ['fast-import', '--quiet', '--done'],
+      commitStream({ parent: BRANCH }, [changes]),
+    );
+    const patch = await this.git([
+      'diff-tree',
+      '-p',
+      '--binary',
+      '--no-renames',
+      BRANCH,
+      commit.toString().trim(),
+    ]);
+    this.lastDiff = { key, patch };
+    return patch;
   }
 
   /** The paths in `folder` that the baseline has or that Git does not ignore. */
   async list(folder: string): Promise<string[]> {
     const command = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--exclude=__pycache__'];
-    const listing = await git([`--git-dir=${this.gitDir}`, '--work-tree=.', ...command], { cwd: folder });
-    return listing.toString().split('\0').filter(Boolean);
+    return (await this.gitIn(folder, command)).split('\0').filter(Boolean);
+  }
+
+  /** Those of `list` that are not as the baseline has them. A nested repository is one path, ending in a slash. */
+  async differing(folder: string): Promise<string[]> {
+    const printed = await this.gitIn(folder, [
+      'status',
+      '--porcelain',
+      '-z',
+      '--no-renames',
+      '--untracked-files=all',
+    ]);
+    const entries = printed.split('\0').filter((entry) => entry && !UNTRACKED_BYTECODE.test(entry));
+    return entries.map((entry) => entry.slice('XY '.length));
   }
 
   /** Gives `folder` a repository of its own whose one commit is the baseline, for the editor's Git view. */
   async cloneInto(folder: string): Promise<void> {
     const gitDir = join(folder, '.git');
     await initialise(folder, [], gitDir);
-    const run = (...args: string[]): Promise<Buffer> => git(args, { cwd: folder });
-    await run('config', 'core.autocrlf', 'false');
-    await run('fetch', '--quiet', '--update-head-ok', this.gitDir, `${BRANCH}:${BRANCH}`);
-    await run('reset', '--quiet');
+    await git(['config', 'core.autocrlf', 'false'], { cwd: folder });
+    // Only what the commit reaches: other objects here may be gold's. Unlike a fetch, this inflates none of them.
+    const pack = join(gitDir, 'objects', 'pack', 'pack');
+    await this.git(['pack-objects', '--quiet', '--revs', '--window=0', pack], `${BRANCH}\n`);
+    const commit = (await this.git(['rev-parse', BRANCH])).toString().trim();
+    await git(['update-ref', BRANCH, commit], { cwd: folder });
+    // The index's own time tells Git which of its entries to doubt.
+    await cp(join(this.gitDir, 'index'), join(gitDir, 'index'), { preserveTimestamps: true });
+  }
+
+  private async gitIn(folder: string, args: readonly string[], signal?: AbortSignal): Promise<string> {
+    const place = [`--git-dir=${this.gitDir}`, '--work-tree=.', ...WORK_TREE_SETTINGS];
+    return (await git([...place, ...args], { cwd: folder, signal })).toString();
   }
 
   private git(args: readonly string[], stdin?: string | AsyncIterable<Buffer | string>): Promise<Buffer> {
@@ -71,34 +117,18 @@ export class Baseline {
   }
 }
 
+async function versionsIn(tree: Buffer): Promise<Map<string, Version>> {
+  const pause = pauser(undefined);
+  const versions = new Map<string, Version>();
+  for (const [, mode, blob, path = ''] of tree.toString().matchAll(/(\d+) blob (\w+)\t([^\0]+)\0/g)) {
+    versions.set(path, `${mode} ${blob}`);
+    if (versions.size % 1000 === 0) await pause();
+  }
+  return versions;
+}
+
 async function initialise(folder: string, flags: readonly string[], gitDir = folder): Promise<void> {
   await mkdir(join(gitDir, 'info'), { recursive: true });
   await git(['init', '--quiet', '--template=', '--initial-branch=baseline', ...flags], { cwd: folder });
   await writeFile(join(gitDir, 'info', 'attributes'), RAW_BYTES);
-}
-
-/** Input for `git fast-import`. With no `branch`, the commit follows the baseline, and only its id is printed. */
-async function* commitStream(
-  branch: string | undefined,
-  batches: AsyncIterable<Changes> | Iterable<Changes>,
-): AsyncGenerator<Buffer | string> {
-  const scratch = 'refs/heads/scratch';
-  const seconds = branch ? Math.floor(Date.now() / 1000) : 0;
-  yield `commit ${branch ?? scratch}\nmark :1\ncommitter Benchside <> ${seconds} +0000\ndata 8\nBaseline\n`;
-  if (!branch) yield `from ${BRANCH}\n`;
-  const quote = (path: string): string => `"${path.replace(/["\\]/g, '\\$&')}"`;
-  for await (const changes of batches) {
-    // Deletions go first, or they would take away a folder or file that has just replaced them.
-    for (const [path, entry] of changes) if (!entry) yield `D ${quote(path)}\n`;
-    for (const [path, entry] of changes) {
-      if (!entry) continue;
-      yield* [
-        `M ${GIT_MODES[entry.kind]} inline ${quote(path)}\ndata ${entry.content.length}\n`,
-        entry.content,
-        '\n',
-      ];
-    }
-  }
-  // Resetting the scratch branch to nothing keeps it from being written, so diffs may run side by side.
-  yield branch ? '\ndone\n' : `\nget-mark :1\nreset ${scratch}\n\ndone\n`;
 }

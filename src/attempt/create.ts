@@ -1,22 +1,16 @@
-import { cp, mkdir, realpath } from 'node:fs/promises';
+import { cp, realpath } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
-import type { Changes } from '../model/file';
 import { type Job, keepingWarnings, type Warning } from '../model/job';
 import type { Overrides, Task, TaskOrigin } from '../model/task';
-import { listed } from '../model/text';
 import type { Engine } from '../sandbox/sandbox';
 import { Attempt, type AttemptRecord, attemptPaths } from './attempt';
 import { writeJson } from './json-file';
 import { removeFolders } from './lifecycle';
 import { withLock } from './lock';
-import { ContainerSide } from './mirror/container-side';
-import { HostSide } from './mirror/host-side';
-import { updatedManifest, writeManifest } from './mirror/manifest';
-import { markMirrorWhole, mirrorSide } from './mirror/mirror';
-import { isHostConfiguration, nameProblem } from './mirror/paths';
-import { type Agreement, syncSides } from './mirror/sync';
+import { nameProblem } from './mirror/paths';
 import { applyOpeningPatch, type OnMisfit } from './opening-patch';
-import { provision, type Provisioned } from './provision';
+import { provision } from './provision';
+import { seed } from './seed';
 import type { Store } from './store';
 import { WorkContainer } from './work-container';
 import { writeWorkspaceFile } from './workspace-file';
@@ -63,8 +57,10 @@ export async function createAttempt(
     job.progress('Copying the repository');
     await seed(attempt, provisioned, job);
     const work = new WorkContainer(attempt, provisioned.sandbox);
-    if (patch) await applyOpeningPatch(work, task, { patch, onMisfit }, job);
-    await work.syncExclusively(job);
+    if (patch) {
+      await applyOpeningPatch(work, task, { patch, onMisfit }, job);
+      await work.syncExclusively(job);
+    }
     await finish?.(attempt, job);
     await writeWorkspaceFile(attempt);
     await writeJson(paths.record, attempt.record);
@@ -91,34 +87,4 @@ async function copyOrigin(origin: TaskOrigin, copies: string): Promise<AttemptRe
 function mirrorName(task: Task, root: string): string {
   const name = posix.basename(task.repo || root);
   return nameProblem(name, 'win32') ? 'repository' : name;
-}
-
-/** The first sync, into an empty mirror; what it brings becomes the baseline. */
-async function seed(attempt: Attempt, { sandbox, manifest }: Provisioned, job: Job): Promise<void> {
-  await mkdir(attempt.folder, { recursive: true });
-  const host = new HostSide(attempt.folder);
-  const container = new ContainerSide({ ...manifest, sandbox, root: attempt.record.root }, job.signal);
-  const result = await syncSides({ host, container, keep: () => Promise.resolve() }, new Map());
-
-  await attempt.baseline.create(mirroredFiles(attempt, result.agreements));
-  await attempt.baseline.cloneInto(attempt.folder);
-  await markMirrorWhole(attempt);
-  await writeManifest(attempt, updatedManifest(manifest, result));
-
-  const skipped = [...result.skipped].filter(([path]) => !isHostConfiguration(path));
-  if (skipped.length === 0) return;
-  const reasons = skipped.map(([path, { reason }]) => `${path} (${reason})`);
-  job.warn({
-    code: 'not-mirrored',
-    message: `These stay in the container only: ${listed(reasons, { most: 5 })}.`,
-  });
-}
-
-async function* mirroredFiles(
-  attempt: Attempt,
-  agreements: ReadonlyMap<string, Agreement>,
-): AsyncGenerator<Changes> {
-  const side = mirrorSide(attempt, agreements);
-  const paths = [...agreements.keys()];
-  while (paths.length > 0) yield await side.read(paths.splice(0, 500));
 }

@@ -4,12 +4,22 @@ import { BenchError, codeOf, messageOf } from '../model/errors';
 
 /** Reads a file that `writeJson` wrote. Undefined if there is none. */
 export async function readJson<T>(path: string): Promise<T | undefined> {
+  const text = await readFile(path, 'utf8').catch(ignoreAbsence);
+  return text === undefined ? undefined : parseJson<T>(text, path);
+}
+
+/** Parses what was read from a file that `writeJson` wrote. */
+export function parseJson<T>(text: string, path: string): T {
   try {
-    return JSON.parse(await readFile(path, 'utf8')) as T;
+    return JSON.parse(text) as T;
   } catch (cause) {
-    if (codeOf(cause) === 'ENOENT' || codeOf(cause) === 'ENOTDIR') return undefined;
-    throw cause instanceof SyntaxError ? damaged(path, messageOf(cause)) : cause;
+    throw damaged(path, messageOf(cause));
   }
+}
+
+export function ignoreAbsence(error: unknown): undefined {
+  if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+  throw error;
 }
 
 export async function requireJson<T>(path: string): Promise<T> {

@@ -1,16 +1,20 @@
-import { isDeepStrictEqual } from 'node:util';
 import { BenchError } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Overrides } from '../model/task';
 import type { Engine, ExecOptions, ExecResult, Sandbox, Terminal, TerminalOptions } from '../sandbox/sandbox';
 import type { Attempt } from './attempt';
 import { ContainerSide } from './mirror/container-side';
-import { updatedManifest, readManifest, writeManifest } from './mirror/manifest';
-import { keep, mirrorSide } from './mirror/mirror';
-import { type SyncResult, syncSides } from './mirror/sync';
+import { type Manifest, readManifest, recordPushes, recordSync } from './mirror/manifest';
+import { assertMirrorWhole, keep, mirrorSide } from './mirror/mirror';
+import { pushEdits } from './mirror/push';
+import { scanBoth, type Scans, type SideName } from './mirror/survey';
+import { type Ends, type SyncResult, syncSides } from './mirror/sync';
 import { reprovision } from './provision';
 import { restoreWorkspace } from './restore';
 import { inEnvironment, TERMINAL_COMMAND } from './shell';
+
+/** A push holds all its files in memory. */
+const MOST_PUSHED = 50;
 
 /** A file that both sides changed. The mirror's version stayed; the container's is at `keptAt`. */
 export interface Conflict {
@@ -60,8 +64,27 @@ export class WorkContainer {
   }
 
   /** Conflicts are also reported as warnings. */
-  sync(job: Job): Promise<SyncReport> {
-    return this.attempt.exclusively(() => this.syncExclusively(job), job.signal);
+  async sync(job: Job): Promise<SyncReport> {
+    // Scanning is most of the work, and a save should not wait for it. Should it fail because the lock's holder has
+    // paused or replaced something, it is repeated under the lock.
+    const scans = await this.manifest()
+      .then((manifest) => scanBoth(this.sides(manifest, job), manifest.agreements))
+      .catch(() => undefined);
+    return this.attempt.exclusively(() => this.syncExclusively(job, scans), job.signal);
+  }
+
+  /**
+   * Sends edits of these files, in a time that does not grow with the repository. False if one of them needs a sync:
+   * it is new, deleted or too large, or has changed in the container too.
+   */
+  async push(paths: readonly string[], job: Job): Promise<boolean> {
+    if (paths.length > MOST_PUSHED) return false;
+    return this.attempt.exclusively(async () => {
+      const manifest = await this.manifest();
+      const { pushed, isComplete } = await pushEdits(this.sides(manifest, job), manifest.agreements, paths);
+      if (pushed.size > 0) await recordPushes(this.attempt, pushed);
+      return isComplete;
+    }, job.signal);
   }
 
   /** Syncs, then runs `read` before any other sync can change either side. */
@@ -92,30 +115,37 @@ export class WorkContainer {
   }
 
   /** For a caller that holds the attempt's lock. */
-  async syncExclusively(job: Job): Promise<SyncReport> {
-    const { attempt, sandbox } = this;
-    const before = await readManifest(attempt);
-    if (before?.container !== sandbox.id) {
-      throw new BenchError('container-lost', 'The work container has been replaced.', {
-        remedy: 'Run this again; it will use the new one.',
-      });
-    }
+  async syncExclusively(job: Job, scans?: Scans): Promise<SyncReport> {
+    const before = await this.manifest();
     const conflicts: Conflict[] = [];
-    const result = await syncSides(
-      {
-        host: mirrorSide(attempt, before.agreements),
-        container: new ContainerSide({ ...before, sandbox, root: attempt.record.root }, job.signal),
-        keep: async (path, { content }) => {
-          const keptAt = await keep(attempt, 'conflicts', path, content, content);
-          conflicts.push({ path, keptAt });
-          const message = `${path} changed both here and in the container. The container's version is kept at ${keptAt}.`;
-          job.warn({ code: 'sync-conflict', message });
-        },
+    const ends: Ends = {
+      ...this.sides(before, job),
+      keep: async (path, { content }) => {
+        const keptAt = await keep(this.attempt, 'conflicts', path, content, content);
+        conflicts.push({ path, keptAt });
+        const message = `${path} changed both here and in the container. The container's version is kept at ${keptAt}.`;
+        job.warn({ code: 'sync-conflict', message });
       },
-      before.agreements,
-    );
-    const after = updatedManifest(before, result);
-    if (!isDeepStrictEqual(before, after)) await writeManifest(attempt, after);
+    };
+    const result = await syncSides(ends, before.agreements, scans);
+    await recordSync(this.attempt, before, result);
     return { pulled: result.pulled, pushed: result.pushed, conflicts };
+  }
+
+  private async manifest(): Promise<Manifest> {
+    const manifest = await readManifest(this.attempt);
+    if (manifest?.container === this.sandbox.id) return manifest;
+    throw new BenchError('container-lost', 'The work container has been replaced.', {
+      remedy: 'Run this again; it will use the new one.',
+    });
+  }
+
+  private sides(manifest: Manifest, job: Job): Pick<Ends, SideName> {
+    const { attempt, sandbox } = this;
+    assertMirrorWhole(attempt);
+    return {
+      host: mirrorSide(attempt, manifest.agreements),
+      container: new ContainerSide({ ...manifest, sandbox, root: attempt.record.root }, job.signal),
+    };
   }
 }

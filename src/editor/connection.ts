@@ -43,7 +43,10 @@ export class Connection extends Disposer {
   /** The container, synced. It is restarted or made anew if need be, which `signal` cancels. */
   async connect(signal?: AbortSignal): Promise<Link> {
     signal?.addEventListener('abort', () => this.starting?.cancel());
-    this.loop ??= new SyncLoop(() => this.poll());
+    this.loop ??= new SyncLoop(
+      () => this.poll(),
+      (paths) => this.send(paths),
+    );
     for (let canRetry = this.link !== undefined; ; canRetry = false) {
       try {
         const link = await (this.link ??= this.open());
@@ -59,6 +62,11 @@ export class Connection extends Disposer {
   /** Syncs soon. A failure shows as `problem`. */
   async syncInBackground(): Promise<void> {
     await this.loop?.now();
+  }
+
+  /** Sends a file that was just written, sooner than a sync would. A failure shows as `problem`. */
+  async push(path: string): Promise<void> {
+    await this.loop?.push(path);
   }
 
   /** Something in the container may be changing files. */
@@ -118,6 +126,11 @@ export class Connection extends Disposer {
       this.lose(error);
       return false;
     }
+  }
+
+  /** Should this fail, the sync that follows finds out why. */
+  private async send(paths: readonly string[]): Promise<boolean> {
+    return (await this.link)?.work.push(paths, this.feedback.background) ?? false;
   }
 
   private async sync({ work }: Link): Promise<boolean> {

@@ -37,7 +37,10 @@ export class Session extends Disposer {
     const watcher = this.own(
       vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, '**')),
     );
-    const onWrite = (uri: vscode.Uri): void => void (this.pathOf(uri) && this.noteWrite());
+    const onWrite = (uri: vscode.Uri): void => {
+      const path = this.pathOf(uri);
+      if (path) this.noteWrite(path);
+    };
     const onType = (uri: vscode.Uri): void => void (this.pathOf(uri) && this.edited.fire());
     this.own(
       watcher.onDidChange(onWrite),
@@ -48,6 +51,7 @@ export class Session extends Disposer {
       ),
       vscode.workspace.onDidChangeTextDocument(({ document }) => onType(document.uri)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => onType(uri)),
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.connection.noteActivity()),
       this.connection.onDidPull(() => this.recapture()),
     );
     this.recapture();
@@ -96,17 +100,16 @@ export class Session extends Disposer {
 
   /** Gets the editor's latest text into the container, at no cost when it is there already. */
   async flush(): Promise<void> {
-    if (this.unsaved().size > 0) {
-      await this.save();
-      this.noteWrite();
-    }
+    const paths = [...this.unsaved().keys()];
+    await this.save();
+    for (const path of paths) this.noteWrite(path);
     await this.pushing;
   }
 
   private async noteSave(uri: vscode.Uri): Promise<void> {
     const path = this.pathOf(uri);
     if (!path) return;
-    this.noteWrite();
+    this.noteWrite(path);
     await this.pushing;
     const manifest = await readManifest(this.attempt);
     if (this.connection.problem || !manifest || manifest.agreements.has(path)) return;
@@ -117,8 +120,8 @@ export class Session extends Disposer {
     });
   }
 
-  private noteWrite(): void {
-    this.pushing = this.connection.syncInBackground();
+  private noteWrite(path: string): void {
+    this.pushing = this.connection.push(path);
     this.recapture();
   }
 

@@ -1,17 +1,15 @@
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { pack } from 'tar-stream';
-import { BenchError } from '../../model/errors';
 import type { FileEntry } from '../../model/file';
 import { GIT_MODES } from '../../patch/objects';
 import { readFiles } from '../../sandbox/files';
 import { ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
+import { readListing } from './listing';
 import push from './push.sh';
 import scan from './scan.sh';
-import { hasSettled, type Refusal, type Side, type Sighting, type Write } from './side';
-
-const STAT_LINE = /^(?<stamp>(?<size>\d+)\|\w+\|\d+\|[^|]+\|(?<changed>[^|]+))\|(?<path>.*)$/s;
+import type { Refusal, Side, Sighting, Write } from './side';
 
 export interface ContainerFolder {
   readonly sandbox: Sandbox;
@@ -31,25 +29,7 @@ export class ContainerSide implements Side {
 
   async scan(): Promise<Map<string, Sighting>> {
     const { root, unsubmitted } = this.folder;
-    const lines = (await this.run(`list the files in ${root}`, scan, [root])).trimEnd().split('\n');
-    const [now, ...files] = lines.map((line) => STAT_LINE.exec(line)?.groups);
-    if (!now || lines.at(-1) !== 'end') {
-      throw new BenchError(
-        'scan-failed',
-        `The list of files in ${root} was cut short, so nothing was synced.`,
-        {
-          remedy: 'Try again. If it keeps happening, check the memory and disk space of the container.',
-        },
-      );
-    }
-    const timeMs = (text = ''): number => Date.parse(text.replace(' ', 'T').replace(' ', ''));
-    const scannedAtMs = timeMs(now.changed);
-    const sightings = new Map<string, Sighting>();
-    for (const { path = '', stamp = '', size, changed } of files.filter((file) => file !== undefined)) {
-      if (!path.startsWith('./') || path.endsWith('/.benchside-incoming')) continue;
-      const settled = hasSettled(timeMs(changed), scannedAtMs);
-      sightings.set(posix.normalize(path), { size: Number(size), stamp, settled });
-    }
+    const sightings = await readListing(await this.run(`list the files in ${root}`, scan, [root]), root);
     for (const path of unsubmitted) sightings.delete(path);
     return sightings;
   }
@@ -90,7 +70,7 @@ function archiveOf(writes: readonly Write[]): Promise<Buffer> {
     const name = String(number);
     if (entry?.kind === 'link') archive.entry({ name, type: 'symlink', linkname: entry.content.toString() });
     else if (entry) archive.entry({ name }, entry.content);
-    return `${number} ${entry ? GIT_MODES[entry.kind] : '-'} ${expected?.split(' ')[1] ?? '-'} ${path}\n`;
+    return `${number} ${entry ? GIT_MODES[entry.kind] : '-'} ${expected?.replace(' ', ':') ?? '-'} ${path}\n`;
   });
   archive.entry({ name: 'plan' }, plan.join(''));
   archive.finalize();

@@ -3,9 +3,9 @@ import type { Stats } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import pMap from 'p-map';
-import { codeOf } from '../../model/errors';
 import type { FileEntry } from '../../model/file';
-import { isConfinedLink, nameProblem } from './paths';
+import { ignoreAbsence } from '../json-file';
+import { linkProblem, nameProblem } from './paths';
 import { hasSettled, type Refusal, type Side, type Sighting, versionOf, type Write } from './side';
 
 const PARALLEL = { concurrency: 32 };
@@ -28,8 +28,13 @@ export class HostSide implements Side {
   ) {}
 
   async scan(): Promise<Map<string, Sighting>> {
+    return this.scanAt((await this.hooks.list?.()) ?? []);
+  }
+
+  /** Scans these paths only, which are given as `list` gives them. */
+  async scanAt(paths: readonly string[]): Promise<Map<string, Sighting>> {
     const scannedAtMs = Date.now();
-    const listed = await Promise.all(((await this.hooks.list?.()) ?? []).map((path) => this.expand(path)));
+    const listed = await Promise.all(paths.map((path) => this.expand(path)));
     const sightings = new Map<string, Sighting>();
     const inspect = this.inspector();
     const sight = async (path: string): Promise<void> => {
@@ -52,20 +57,12 @@ export class HostSide implements Side {
   async write(writes: readonly Write[]): Promise<Map<string, Refusal>> {
     const refusals = new Map<string, Refusal>();
     for (const write of writes) {
-      const refusal = this.objection(write) ?? (await this.replace(write));
-      if (refusal) refusals.set(write.path, refusal);
+      const { path, entry } = write;
+      const reason = nameProblem(path, process.platform) ?? linkProblem(path, entry, process.platform);
+      const refusal = reason ? { reason } : await this.replace(write);
+      if (refusal) refusals.set(path, refusal);
     }
     return refusals;
-  }
-
-  private objection({ path, entry }: Write): Refusal | undefined {
-    const reason = nameProblem(path, process.platform);
-    if (reason) return { reason };
-    if (entry?.kind !== 'link') return undefined;
-    if (process.platform === 'win32') return { reason: 'links are not mirrored on Windows' };
-    return isConfinedLink(path, entry.content.toString())
-      ? undefined
-      : { reason: 'it links out of the repository' };
   }
 
   private async replace({ path, expected, entry }: Write): Promise<Refusal | undefined> {
@@ -142,11 +139,6 @@ export class HostSide implements Side {
   private hostPath(path: string): string {
     return join(this.root, path);
   }
-}
-
-function ignoreAbsence(error: unknown): undefined {
-  if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-  throw error;
 }
 
 function lstatIfPresent(path: string): Promise<Stats | undefined> {

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Attempt } from '../attempt';
-import { readJson, writeJson } from '../json-file';
+import { ManifestFile } from './manifest-file';
+import type { Version } from './side';
 import type { Agreement, SyncResult } from './sync';
 
 export interface Skipped {
@@ -20,33 +22,53 @@ export interface Manifest {
   readonly skipped?: ReadonlyMap<string, Skipped>;
 }
 
-type Stored = Omit<Manifest, 'agreements' | 'skipped'> & {
-  readonly agreements: [string, Agreement][];
-  readonly skipped?: [string, Skipped][];
-};
+const files = new WeakMap<Attempt, ManifestFile>();
 
-export async function readManifest(attempt: Attempt): Promise<Manifest | undefined> {
-  const stored = await readJson<Stored>(attempt.file('manifest.json'));
-  return (
-    stored && {
-      ...stored,
-      agreements: new Map(stored.agreements),
-      skipped: stored.skipped && new Map(stored.skipped),
-    }
-  );
+function fileOf(attempt: Attempt): ManifestFile {
+  const file =
+    files.get(attempt) ?? new ManifestFile(attempt.file('manifest.json'), attempt.file('pushes.json'));
+  files.set(attempt, file);
+  return file;
+}
+
+/** Cheap to repeat. */
+export function readManifest(attempt: Attempt): Promise<Manifest | undefined> {
+  return fileOf(attempt).read();
 }
 
 export function writeManifest(attempt: Attempt, manifest: Manifest): Promise<void> {
-  const { agreements, skipped } = manifest;
-  const stored: Stored = { ...manifest, agreements: [...agreements], skipped: skipped && [...skipped] };
-  return writeJson(attempt.file('manifest.json'), stored);
+  return fileOf(attempt).write(manifest);
 }
 
-export function updatedManifest(before: Manifest, result: SyncResult): Manifest {
+/** Records that both sides now hold these versions, at a cost that does not grow with the repository. */
+export function recordPushes(attempt: Attempt, versions: ReadonlyMap<string, Version>): Promise<void> {
+  return fileOf(attempt).amend(versions);
+}
+
+/** Writes the manifest as a sync leaves it, unless its file says the same already. */
+export async function recordSync(attempt: Attempt, before: Manifest, result: SyncResult): Promise<void> {
+  const after = updatedManifest(before, result);
+  const isSame =
+    isDeepStrictEqual(before.skipped, after.skipped) && agree(before.agreements, after.agreements);
+  if (!isSame || fileOf(attempt).isAmended) await writeManifest(attempt, after);
+}
+
+export function updatedManifest(
+  before: Manifest,
+  result: Pick<SyncResult, 'agreements' | 'skipped'>,
+): Manifest {
   const skipped = [...result.skipped].map(([path, { reason, stamp }]) => {
     const earlier = before.skipped?.get(path);
     const changed = before.skipped !== undefined && (earlier?.changed === true || earlier?.stamp !== stamp);
     return [path, { reason, stamp, changed }] as const;
   });
   return { ...before, agreements: result.agreements, skipped: new Map(skipped) };
+}
+
+function agree(one: Manifest['agreements'], other: Manifest['agreements']): boolean {
+  for (const [path, { version, host, container }] of one) {
+    const twin = other.get(path);
+    if (twin?.version !== version || twin.host !== host || twin.container !== container) return false;
+  }
+  return one.size === other.size;
 }

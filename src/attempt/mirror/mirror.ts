@@ -10,26 +10,53 @@ import type { Attempt } from '../attempt';
 import { HostSide } from './host-side';
 import { readManifest } from './manifest';
 import { nameProblem } from './paths';
-import { type Side, type Version, versionOf } from './side';
-import { type Agreement, knownVersion } from './sync';
+import { type Side, type Sighting, type Version, versionOf } from './side';
+import type { Agreement } from './sync';
 
 /** The attempt's mirror as one end of a sync. */
 export function mirrorSide(attempt: Attempt, agreements?: ReadonlyMap<string, Agreement>): HostSide {
-  return new HostSide(attempt.folder, {
-    list: async () => {
-      if (isMirrorWhole(attempt)) return attempt.baseline.list(attempt.folder);
-      throw new BenchError(
-        'mirror-missing',
-        `The workspace folder ${attempt.folder} has been deleted, in whole or in part.`,
-        {
-          remedy: `Resume the attempt, or run \`benchside exec ${attempt.id} -- true\`, to restore it from its container.`,
-        },
-      );
+  return new MirrorSide(attempt, agreements);
+}
+
+/** Has Git find what has changed, which it does sooner, and in another process. */
+class MirrorSide extends HostSide {
+  constructor(
+    private readonly attempt: Attempt,
+    agreements?: ReadonlyMap<string, Agreement>,
+  ) {
+    super(attempt.folder, {
+      isExecutable: (path) => agreements?.get(path)?.version.startsWith(GIT_MODES.executable) ?? false,
+      beforeOverwrite: async (path, { content }) =>
+        void (await keep(attempt, 'overwritten', path, path, content)),
+    });
+  }
+
+  override async scan(): Promise<Map<string, Sighting>> {
+    const [differing, baseline] = await Promise.all([this.differing(), this.attempt.baseline.versions()]);
+    const sightings = new Map<string, Sighting>();
+    for (const [path, version] of baseline)
+      sightings.set(path, { version, size: 0, stamp: '', settled: false });
+    for (const path of differing) sightings.delete(path);
+    for (const [path, sighting] of await this.scanAt(differing)) sightings.set(path, sighting);
+    return sightings;
+  }
+
+  /** The paths at which the mirror may differ from the baseline. */
+  async differing(): Promise<string[]> {
+    assertMirrorWhole(this.attempt);
+    return this.attempt.baseline.differing(this.attempt.folder);
+  }
+}
+
+export function assertMirrorWhole(attempt: Attempt): void {
+  if (isMirrorWhole(attempt)) return;
+  throw new BenchError(
+    'mirror-missing',
+    `The workspace folder ${attempt.folder} has been deleted, in whole or in part.`,
+    {
+      remedy: `Resume the attempt, or run \`benchside exec ${attempt.id} -- true\`, to restore it from its container.`,
     },
-    isExecutable: (path) => agreements?.get(path)?.version.startsWith(GIT_MODES.executable) ?? false,
-    beforeOverwrite: async (path, { content }) =>
-      void (await keep(attempt, 'overwritten', path, path, content)),
-  });
+  );
 }
 
 /** An editor that saves an open file makes a deleted folder again, which must not pass for a mass deletion. */
@@ -64,26 +91,35 @@ export async function keep(
   return file;
 }
 
-/** How one side differs from the baseline. `known` spares reading a file whose version is known. */
-export async function changesOn(
-  side: Side,
-  baseline: ReadonlyMap<string, Version>,
-  agreements?: ReadonlyMap<string, Agreement>,
-): Promise<Changes> {
-  const sightings = await side.scan();
-  const suspects = [...new Set([...baseline.keys(), ...sightings.keys()])].filter((path) => {
-    const known = knownVersion('host', agreements?.get(path), sightings.get(path));
-    return (!known || known !== baseline.get(path)) && !nameProblem(path, process.platform);
-  });
-  const entries = await side.read(suspects);
-  const changed = suspects.filter((path) => versionOf(entries.get(path)) !== baseline.get(path));
-  return new Map(changed.sort().map((path) => [path, entries.get(path)]));
+/** How one side differs from the baseline. It reads every file. */
+export async function changesOn(side: Side, baseline: ReadonlyMap<string, Version>): Promise<Changes> {
+  return changesAmong([...baseline.keys(), ...(await side.scan()).keys()], side, baseline);
 }
 
 /** How the mirror differs from the baseline. It needs no container. */
 export async function mirrorChanges(attempt: Attempt): Promise<Changes> {
-  const agreements = (await readManifest(attempt))?.agreements;
-  return changesOn(mirrorSide(attempt, agreements), await attempt.baseline.versions(), agreements);
+  // On Windows only the manifest knows which files are executable.
+  const agreements = process.platform === 'win32' ? (await readManifest(attempt))?.agreements : undefined;
+  const side = new MirrorSide(attempt, agreements);
+  const [differing, baseline] = await Promise.all([side.differing(), attempt.baseline.versions()]);
+  const suspects = [
+    ...differing.filter((path) => baseline.has(path)),
+    ...(await side.scanAt(differing)).keys(),
+  ];
+  for (const [path, { version }] of agreements ?? [])
+    if (baseline.has(path) && baseline.get(path) !== version) suspects.push(path);
+  return changesAmong(suspects, side, baseline);
+}
+
+async function changesAmong(
+  paths: readonly string[],
+  side: Side,
+  baseline: ReadonlyMap<string, Version>,
+): Promise<Changes> {
+  const suspects = [...new Set(paths)].filter((path) => !nameProblem(path, process.platform));
+  const entries = await side.read(suspects);
+  const changed = suspects.filter((path) => versionOf(entries.get(path)) !== baseline.get(path));
+  return new Map(changed.sort().map((path) => [path, entries.get(path)]));
 }
 
 /** Makes these changes in the mirror, whatever it holds. Returns the reasons for those it would not make. */

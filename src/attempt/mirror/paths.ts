@@ -1,3 +1,5 @@
+import type { FileEntry } from '../../model/file';
+
 const FOLDS_CASE: readonly NodeJS.Platform[] = ['darwin', 'win32'];
 
 /** HFS+ ignores these code points, and NTFS ignores trailing dots and spaces, and has short names. */
@@ -23,26 +25,51 @@ export function nameProblem(path: string, platform: NodeJS.Platform): string | u
   return undefined;
 }
 
-/** The paths that this host cannot mirror, with reasons. Of names that collide, the first stays. */
-export function unmirrorable(paths: Iterable<string>, platform: NodeJS.Platform): Map<string, string> {
+/**
+ * The paths that this host cannot mirror beside those `mirrored` already, with reasons. Of names that collide, the
+ * first stays.
+ */
+export function unmirrorable(
+  paths: Iterable<string>,
+  platform: NodeJS.Platform,
+  mirrored: Iterable<string> = [],
+): Map<string, string> {
   const problems = new Map<string, string>();
-  const spellings = new Map<string, string>();
-  const collision = (path: string): string | undefined => {
-    const prefixes = path.split('/').map((_, index, names) => names.slice(0, index + 1).join('/'));
-    for (const prefix of prefixes) {
-      const folded = prefix.normalize().toLowerCase();
-      const spelling = spellings.get(folded) ?? prefix;
-      if (spelling !== prefix) return `this machine cannot tell it from ${spelling}`;
-      spellings.set(folded, prefix);
-    }
-    return undefined;
-  };
+  const named: string[] = [];
   for (const path of paths) {
-    const problem =
-      nameProblem(path, platform) ?? (FOLDS_CASE.includes(platform) ? collision(path) : undefined);
+    const problem = nameProblem(path, platform);
     if (problem) problems.set(path, problem);
+    else named.push(path);
+  }
+  if (named.length === 0 || !FOLDS_CASE.includes(platform)) return problems;
+
+  const spellings = new Map<string, string>();
+  const rivalOf = (path: string): string | undefined => {
+    const folded = path.normalize().toLowerCase();
+    const spelling = spellings.get(folded);
+    if (spelling === path) return undefined;
+    const end = path.lastIndexOf('/');
+    const rival = (end > 0 ? rivalOf(path.slice(0, end)) : undefined) ?? spelling;
+    if (!rival) spellings.set(folded, path);
+    return rival;
+  };
+  for (const path of mirrored) rivalOf(path);
+  for (const path of named) {
+    const rival = rivalOf(path);
+    if (rival) problems.set(path, `this machine cannot tell it from ${rival}`);
   }
   return problems;
+}
+
+/** Why this file may not be in the mirror, if it is a link that may not. */
+export function linkProblem(
+  path: string,
+  entry: FileEntry | undefined,
+  platform: NodeJS.Platform,
+): string | undefined {
+  if (entry?.kind !== 'link') return undefined;
+  if (platform === 'win32') return 'links are not mirrored on Windows';
+  return isConfinedLink(path, entry.content.toString()) ? undefined : 'it links out of the repository';
 }
 
 /**

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Writes files under $1, giving new ones to the owner $2. Standard input is a tar archive of numbered files and a
-# plan, whose lines are: number, mode ("-" deletes), the blob id that must be there ("-" for none), path.
+# plan, whose lines are: number, mode ("-" deletes), the MODE:BLOB that must be there ("-" for none), path.
 # Prints "NUMBER raced" or "NUMBER blocked" for each file that it leaves alone.
 set -eu
 cd "$1"
@@ -9,12 +9,15 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 tar -xmf - -C "$stage"
 
-blob_id() {
+version_of() {
   if [ -L "$1" ]; then
     link=$(readlink "$1")
+    printf 120000:
     printf 'blob %s\0%s' "$(printf %s "$link" | wc -c)" "$link" | sha1sum | cut -c1-40
   elif [ -f "$1" ]; then
-    { printf 'blob %s\0' "$(stat -c %s "$1")" && cat "$1"; } | sha1sum | cut -c1-40
+    facts=$(stat -c '%A %s' "$1")
+    case $facts in ???[xs]*) printf 100755: ;; *) printf 100644: ;; esac
+    { printf 'blob %s\0' "${facts#* }" && cat "$1"; } | sha1sum | cut -c1-40
   else
     echo -
   fi
@@ -66,7 +69,7 @@ while IFS= read -r line; do
     fi
     stage_beside
   fi
-  if [ "$(blob_id "$path")" != "$expected" ]; then
+  if [ "$(version_of "$path")" != "$expected" ]; then
     echo "$number raced"
     [ "$mode" = - ] || rm -f "$incoming"
     continue

@@ -20,6 +20,8 @@ export interface Sighting {
   readonly stamp: string;
   /** False while another write could still fall in the same clock tick, and so keep the stamp. */
   readonly settled: boolean;
+  /** Where the scan can tell it. It then counts in place of the rest. */
+  readonly version?: Version;
 }
 
 export function hasSettled(changedAtMs: number, scannedAtMs: number): boolean {

@@ -1,10 +1,7 @@
 import type { FileEntry } from '../../model/file';
-import { unmirrorable } from './paths';
 import { reconcile } from './reconcile';
-import { type Side, type Sighting, type Version, versionOf, type Write } from './side';
-
-const MAX_FILE_MB = 16;
-const BATCH_BYTES = 64 * 2 ** 20;
+import { type Side, type Version, versionOf, type Write } from './side';
+import { batches, knownVersion, scanBoth, type Scans, type SideName, survey } from './survey';
 
 /** What both sides held after the last sync, and each side's stamp for it where that can be trusted. */
 export interface Agreement {
@@ -30,56 +27,17 @@ export interface SyncResult {
   readonly raced: string[];
 }
 
-type SideName = 'host' | 'container';
-type Scans = Record<SideName, Map<string, Sighting>>;
-
-/** The version that a side is known to hold without reading it. */
-export function knownVersion(
-  side: SideName,
-  agreement?: Agreement,
-  sighting?: Sighting,
-): Version | undefined {
-  return sighting && sighting.stamp === agreement?.[side] ? agreement.version : undefined;
-}
-
-/** Brings two sides together, three ways and by content. */
-export async function syncSides(ends: Ends, before: ReadonlyMap<string, Agreement>): Promise<SyncResult> {
-  const [host, container] = await Promise.all([ends.host.scan(), ends.container.scan()]);
-  const scans = { host, container };
-  // What neither side lists is gone from both, or ignored by both.
-  const agreements = new Map([...before].filter(([path]) => host.has(path) || container.has(path)));
-  const result: SyncResult = { agreements, pulled: [], pushed: [], skipped: new Map(), raced: [] };
-
-  const paths = new Set([...agreements.keys(), ...host.keys(), ...container.keys()]);
-  const problems = unmirrorable(paths, process.platform);
-  const sizeOf = (path: string): number =>
-    Math.max(host.get(path)?.size ?? 0, container.get(path)?.size ?? 0);
-  const suspects: string[] = [];
-  for (const path of paths) {
-    const tooLarge = sizeOf(path) > MAX_FILE_MB * 2 ** 20;
-    const reason = tooLarge ? `it is larger than ${MAX_FILE_MB} MB` : problems.get(path);
-    const known = (side: SideName): unknown =>
-      knownVersion(side, agreements.get(path), scans[side].get(path));
-    if (reason) result.skipped.set(path, { reason, stamp: container.get(path)?.stamp });
-    else if (!known('host') || !known('container')) suspects.push(path);
-  }
-
-  // Known paths come first, so a deleted file or folder is out of the way of the one that takes its name.
-  for (const batch of batches(suspects, sizeOf)) await syncBatch(ends, scans, batch, result);
+/** Brings two sides together, three ways and by content. It scans them, unless that was done `earlier`. */
+export async function syncSides(
+  ends: Ends,
+  before: ReadonlyMap<string, Agreement>,
+  earlier?: Scans,
+): Promise<SyncResult> {
+  const scans = earlier ?? (await scanBoth(ends, before));
+  const { agreements, skipped, suspects } = await survey(scans, before);
+  const result: SyncResult = { agreements, skipped, pulled: [], pushed: [], raced: [] };
+  for (const batch of batches(suspects, scans)) await syncBatch(ends, scans, batch, result);
   return result;
-}
-
-function* batches(paths: readonly string[], sizeOf: (path: string) => number): Generator<string[]> {
-  let batch: string[] = [];
-  let bytes = 0;
-  for (const path of paths) {
-    batch.push(path);
-    bytes += sizeOf(path);
-    if (bytes < BATCH_BYTES) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
 }
 
 interface Observation {
