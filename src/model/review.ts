@@ -20,9 +20,14 @@ export interface LineRange {
   readonly end: number;
 }
 
-export interface FileReview {
-  readonly path: string;
+export interface Standing {
   readonly status: Status;
+  /** The step, from 1, that first read or edited it; or for `seen`, that first saw it. */
+  readonly step?: number;
+}
+
+export interface FileReview extends Standing {
+  readonly path: string;
   readonly added: boolean;
 }
 
@@ -32,9 +37,8 @@ export interface FunctionReview extends FileReview {
 }
 
 /** One run of changed lines, placed in the base. An insertion sits on the line before it (line 1 at the top). */
-export interface HunkReview extends LineRange {
+export interface HunkReview extends LineRange, Standing {
   readonly path: string;
-  readonly status: Status;
 }
 
 /** The lists hold only what gold or the attempt changed. */
@@ -45,6 +49,25 @@ export interface Review {
   /** Without added files and functions, as in LoLBench's paper. */
   readonly metrics: Metrics;
   readonly metricsIncludingAdded: Metrics;
+}
+
+/** Lines that the same step was the first to show or write. */
+export interface ReadRange extends LineRange {
+  readonly step: number;
+}
+
+/** What a step was about, in the attempt's current text. */
+export interface Place {
+  readonly kind: 'read' | 'hit' | 'edit';
+  readonly path: string;
+  /** Absent where the log does not tell, or the file is gone. Lines since replaced give what replaced them. */
+  readonly range?: LineRange;
+}
+
+/** Inspection recall after each step. Null where gold has nothing to recall. */
+export interface RecallCurve {
+  readonly file: readonly number[] | null;
+  readonly function: readonly number[] | null;
 }
 
 /** One file three ways. A side is undefined where the file does not exist. */

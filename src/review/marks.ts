@@ -1,11 +1,10 @@
-import type { FileVersions, LineRange, Status } from '../model/review';
+import type { FileVersions, LineRange, Standing, Status } from '../model/review';
 import { type Change, changeBetween, type Edit, gapAfter } from './change';
 import { diffRuns, formatRuns, isEmpty, type Span } from './diff';
 import { outlineOf } from './outline';
 import { pairEdits } from './pairing';
 
-export interface HunkMark {
-  readonly status: Status;
+export interface HunkMark extends Standing {
   /** An insertion sits on the line before it (line 1 at the top). */
   readonly base: LineRange;
   /** In the attempt's text, and always within it. */
@@ -18,9 +17,8 @@ export interface HunkMark {
   readonly diff: string;
 }
 
-export interface FunctionMark {
+export interface FunctionMark extends Standing {
   readonly name: string;
-  readonly status: Status;
   readonly added: boolean;
   /** Whether the attempt's text defines it. */
   readonly present: boolean;

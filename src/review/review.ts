@@ -1,20 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import type {
-  FileReview,
-  FileVersions,
-  FunctionReview,
-  HunkReview,
-  Metrics,
-  Rates,
-  Review,
-  Status,
-} from '../model/review';
+import type { FileVersions, Review, Standing } from '../model/review';
 import { type FileMarks, markFile } from './marks';
-import { isSourceFile } from './source';
+import { measure, type Reading } from './measures';
 
-export interface MarkedFile extends FileVersions, FileMarks {
-  readonly status: Status;
-}
+export interface MarkedFile extends FileVersions, Omit<FileMarks, 'status'>, Standing {}
 
 /** Which of gold's files, functions and hunks the attempt changed too, in order of path. */
 export async function reviewFiles(versions: readonly FileVersions[]): Promise<Review> {
@@ -38,36 +27,20 @@ export async function markFiles(
   return marked;
 }
 
-export function summarise(marked: readonly MarkedFile[]): Review {
-  const files: FileReview[] = [];
-  const functions: FunctionReview[] = [];
-  const hunks: HunkReview[] = [];
-  const sources = new Set<string>();
-  for (const file of marked) {
-    const { path } = file;
-    if (isSourceFile(path, file.base ?? file.gold ?? file.attempt)) sources.add(path);
-    files.push({ path, status: file.status, added: file.base === undefined });
-    for (const { name, status, added } of file.functions) functions.push({ path, name, status, added });
-    for (const { base, status } of file.hunks.toSorted((a, b) => a.base.start - b.base.start)) {
-      hunks.push({ path, ...base, status });
-    }
-  }
-  const metricsOver = (counts: (item: FileReview) => boolean): Metrics => ({
-    modification: { file: ratesOf(files.filter(counts)), function: ratesOf(functions.filter(counts)) },
-    inspection: null,
-  });
+/** `reading` is given where there is activity. */
+export function summarise(marked: readonly MarkedFile[], reading?: Reading): Review {
+  const standingOf = ({ status, step }: Standing): Standing => ({ status, ...(step && { step }) });
   return {
-    files,
-    functions,
-    hunks,
-    metrics: metricsOver(({ path, added }) => sources.has(path) && !added),
-    metricsIncludingAdded: metricsOver(({ path }) => sources.has(path)),
+    files: marked.map((file) => ({ path: file.path, ...standingOf(file), added: file.base === undefined })),
+    functions: marked.flatMap(({ path, functions }) =>
+      functions.map((mark) => ({ path, name: mark.name, ...standingOf(mark), added: mark.added })),
+    ),
+    hunks: marked.flatMap(({ path, hunks }) =>
+      hunks
+        .toSorted((a, b) => a.base.start - b.base.start)
+        .map((hunk) => ({ path, ...hunk.base, ...standingOf(hunk) })),
+    ),
+    metrics: measure(marked, 'existing', reading),
+    metricsIncludingAdded: measure(marked, 'all', reading),
   };
-}
-
-function ratesOf(items: readonly FileReview[]): Rates {
-  const both = items.filter(({ status }) => status === 'modified').length;
-  const extra = items.filter(({ status }) => status === 'extra').length;
-  const shareOf = (total: number): number | null => (total === 0 ? null : both / total);
-  return { recall: shareOf(items.length - extra), precision: shareOf(both + extra) };
 }

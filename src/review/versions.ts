@@ -23,6 +23,6 @@ export function writtenTexts(changes: Changes): Map<string, string> {
   );
 }
 
-function textOf(entry: FileEntry | undefined): string | undefined {
+export function textOf(entry: FileEntry | undefined): string | undefined {
   return isBinary(entry) ? `Binary file ${versionOf(entry)}\n` : entry?.content.toString();
 }
