@@ -119,6 +119,8 @@ export interface Benchmark<Spec = unknown> {
   hiddenTests?(task: Task<Spec>, suite?: string): Buffer[] | Promise<Buffer[]>;
   /** How to run the hidden tests a few at a time. Rejects with `no-quick-runs` where that cannot be told. */
   quickPlan(task: Task<Spec>, job: Job, suite?: string): Promise<QuickPlan>;
+  /** By the id of a fail-to-pass test, the sections of the statement that it checks, where the task tells. */
+  sections?(task: Task<Spec>): Promise<ReadonlyMap<string, readonly string[]>>;
   /** Whether a patch's change to this path is still there when the tests run. Left out where every change is. */
   reachesTests?(task: Task<Spec>, path: string): boolean;
   /** A record of the predictions file that the harness reads. A harness with no such file leaves this out. */

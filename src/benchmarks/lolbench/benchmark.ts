@@ -16,6 +16,7 @@ import changedScript from './changed.sh';
 import { quickPlan } from './quick';
 import { LIVE_LOGS, withRawOutput } from './raw-output';
 import { gradeSaved } from './saved';
+import { readSections } from './sections';
 import { DEFAULT_SUITE, hiddenPatches, readSuite } from './suite';
 import { grade } from './verdict';
 
@@ -73,6 +74,8 @@ export const lolBench: Benchmark<HarborSpec> = {
   quickPlan: (task, _job, suite) => quickPlan(task, suite),
 
   hiddenTests: ({ spec }, suite = DEFAULT_SUITE) => hiddenPatches(new TaskFolder(spec.hostPath), suite),
+
+  sections: ({ spec }) => readSections(new TaskFolder(spec.hostPath)),
 
   async gold({ spec }) {
     const patch = await new TaskFolder(spec.hostPath).read(GOLD_PATCH);
