@@ -2,20 +2,26 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Command } from 'commander';
 import { Store } from '../attempt/store';
+import { type Covered, coverLines, type CoverOptions } from '../lines/cover';
 import { BenchError } from '../model/errors';
+import type { Job } from '../model/job';
+import type { Subject } from '../model/line-coverage';
 import { type ListedTest, quickLabel, type QuickRun } from '../model/quick';
 import { groupLabel, isFailure } from '../model/score';
 import { resolveWord, within } from '../quick/choice';
 import { failedTests } from '../quick/failures';
 import { runQuickly } from '../quick/run';
 import { readSuite, requireRunner, type Suite } from '../quick/suite';
-import { ATTEMPT_HELP, SUITE_HELP, syncIfPossible } from './inputs';
+import type { Engine } from '../sandbox/sandbox';
+import { coverageDocument, describeCoverage } from './coverage-text';
+import { ATTEMPT_HELP, SUITE_HELP, syncIfPossible, usageError } from './inputs';
 import { EXIT_NO, plain, type Reporter, styled, table } from './reporter';
 import { describeFailure, firstOf } from './score-text';
 
 interface TestFlags {
   readonly failed?: boolean;
   readonly list?: boolean;
+  readonly coverage?: string | true;
   readonly suite?: string;
   readonly quiet?: boolean;
 }
@@ -30,10 +36,15 @@ export function addTestCommand(program: Command, reporter: Reporter): void {
     .argument('[tests...]', 'ids, files, folders or unambiguous names; all the tests by default')
     .option('--failed', 'only those whose latest result, of a score or a quick run, is a failure')
     .option('--list', 'list the tests and their lines, and run nothing')
+    .option(
+      '--coverage [on]',
+      'also measure which lines run, on the `attempt` (the default) or on `gold`, which this reveals',
+    )
     .option('--suite <name>', SUITE_HELP)
     .option('-q, --quiet', "do not show the tests' output")
     .action(async (reference: string, words: string[], flags: TestFlags) => {
       const job = flags.quiet ? { ...reporter.job, output: () => undefined } : reporter.job;
+      const on = subjectOf(flags);
       const store = await Store.open();
       const attempt = await store.require(reference);
       const suite = await readSuite(attempt, flags.suite, job);
@@ -47,11 +58,29 @@ export function addTestCommand(program: Command, reporter: Reporter): void {
         const run: QuickRun = { tests: [], warnings: [], runner: name, durationMs: 0 };
         return reporter.result({ official: false, ...run }, ['None of these tests failed when it last ran.']);
       }
-      const { run } = await runQuickly(engine, suite, { entries }, job);
-      reporter.result({ official: false, ...run }, describeRun(run));
+      const { run, coverage } = on
+        ? await cover(engine, suite, { on, entries, cacheFolder: store.cacheFolder }, job)
+        : { ...(await runQuickly(engine, suite, { entries }, job)), coverage: undefined };
+      reporter.result({ official: false, ...run, coverage: coverage && coverageDocument(coverage) }, [
+        ...describeRun(run, on),
+        ...(coverage ? ['', ...describeCoverage(coverage)] : []),
+      ]);
       if (run.tests.some(isFailure) || run.tests.every(({ status }) => status === 'skipped'))
         process.exitCode = EXIT_NO;
     });
+}
+
+function subjectOf({ coverage, list }: TestFlags): Subject | undefined {
+  if (coverage === undefined) return undefined;
+  if (list) throw usageError('--list runs nothing, so it cannot go with --coverage.');
+  if (coverage === true) return 'attempt';
+  if (coverage === 'attempt' || coverage === 'gold') return coverage;
+  throw usageError(`--coverage takes attempt or gold, not ${coverage}. Name tests before it.`);
+}
+
+/** Coverage on the attempt takes in gold's files only once they are no secret. */
+async function cover(engine: Engine, suite: Suite, options: CoverOptions, job: Job): Promise<Covered> {
+  return coverLines(engine, suite, { ...options, showsGold: await suite.attempt.isGoldRevealed() }, job);
 }
 
 async function choose(
@@ -92,11 +121,11 @@ function list({ tests }: Suite, entries: readonly string[], reporter: Reporter):
   reporter.result({ tests: chosen }, table(rows));
 }
 
-function describeRun(run: QuickRun): string[] {
+function describeRun(run: QuickRun, on: Subject | undefined): string[] {
   const failures = run.tests.filter(isFailure);
   return [
     ...firstOf(failures, FAILURES_SHOWN, describeFailure),
     ...run.warnings.map(({ message }) => `${styled('yellow', 'warning:')} ${plain(message)}`),
-    styled(failures.length > 0 ? 'red' : 'green', quickLabel(run)),
+    styled(failures.length > 0 ? 'red' : 'green', `${on === 'gold' ? 'On gold: ' : ''}${quickLabel(run)}`),
   ];
 }

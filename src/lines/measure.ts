@@ -1,10 +1,11 @@
 import type { Job } from '../model/job';
 import type { FileLines } from '../model/line-coverage';
 import { type Finished, type QuickOptions, runQuickly } from '../quick/run';
-import type { Suite } from '../quick/suite';
+import { requireRunner, type Suite } from '../quick/suite';
 import type { Engine } from '../sandbox/sandbox';
 import type { Metered, Scope } from './meter';
-import { measurePython } from './python/meter';
+import { measurePython, PYTHON_RUNNERS } from './python/meter';
+import { measureByReports } from './reports/meter';
 
 export type LineOptions = Omit<QuickOptions, 'invoke'> & Scope;
 
@@ -21,7 +22,7 @@ export async function measureLines(
   options: LineOptions,
   job: Job,
 ): Promise<Measured> {
-  const meter = measurePython;
+  const meter = PYTHON_RUNNERS.has(requireRunner(suite)) ? measurePython : measureByReports;
   let metered: Metered | undefined;
   const finished = await runQuickly(
     engine,

@@ -12,8 +12,8 @@ export interface Scope {
 }
 
 export interface Metered extends Invoked {
-  /** What the figures come from, such as `coverage.py`. */
-  readonly tool: string;
+  /** What the figures come from, such as `coverage.py`. Undefined if the tests did not get far enough to give any. */
+  readonly tool?: string;
   readonly warnings: readonly Warning[];
   /** It takes the results, since only they have the task's ids. */
   linesOf(tests: readonly QuickResult[]): FileLines[];

@@ -30,6 +30,7 @@ export interface Finished extends Pick<Detailed, 'sources'> {
   readonly run: QuickRun;
   /** What was tested. */
   readonly patch: Buffer;
+  readonly changes: Changes;
 }
 
 /** Sources that a runner itself compiles to a folder of its own. */
@@ -84,6 +85,7 @@ export async function runQuickly(
       run: { tests, warnings, runner: runner.name, durationMs: Date.now() - startedAtMs },
       sources,
       patch,
+      changes,
     };
   };
   const isSpoiling = options.changes !== undefined && (await leavesTraces(suite, options.changes));

@@ -34,6 +34,8 @@ export interface Selection {
   readonly tests: readonly ChosenTest[];
   /** To be run whole. None of `tests` is in one of them. */
   readonly files: readonly string[];
+  /** Files whose line coverage is wanted. The runner then keeps, or turns on, whatever writes a report of it. */
+  readonly covered?: readonly string[];
 }
 
 /** One test's result. Its id is as the task would list it, or in any spelling that `reports` matches to that. */

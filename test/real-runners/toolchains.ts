@@ -22,25 +22,33 @@ async function image(name: string, assemble: (context: string) => Promise<string
   return `benchside-test/${name}`;
 }
 
+const javaTools = () =>
+  cached('openjdk-17+maven-3.9+gradle-8', (path) =>
+    micromamba(['create', '-y', '-p', path, 'openjdk=17', 'maven=3.9', 'gradle=8']),
+  );
+
+async function maven(args: string[], cwd: string): Promise<void> {
+  const prefix = await javaTools();
+  // The machine's own Java knows its certificates.
+  const env = findProgram('javac') ? process.env : { ...process.env, JAVA_HOME: join(prefix, 'lib/jvm') };
+  await run(join(prefix, 'bin/mvn'), args, { cwd, env });
+}
+
 /** Maven, Gradle, and a local repository with all that the Java project needs. */
 export const javaImage = () =>
   image('java', async (context) => {
-    const prefix = await cached('openjdk-17+maven-3.9+gradle-8', (path) =>
-      micromamba(['create', '-y', '-p', path, 'openjdk=17', 'maven=3.9', 'gradle=8']),
-    );
+    const prefix = await javaTools();
     const home = join(prefix, 'lib/jvm');
     const repository = await cached('maven-repository', async (path) => {
       const cwd = tempFolder();
       await cp(JAVA_PROJECT, cwd, { recursive: true });
-      // The machine's own Java knows its certificates.
-      const env = findProgram('javac') ? process.env : { ...process.env, JAVA_HOME: home };
       for (const version of SUREFIRE_VERSIONS) {
         const options = [
           `-Dmaven.repo.local=${path}`,
           `-Dsurefire.version=${version}`,
           '-Dmaven.test.failure.ignore',
         ];
-        await run(join(prefix, 'bin/mvn'), ['-B', ...options, 'test'], { cwd, env });
+        await maven(['-B', ...options, 'test'], cwd);
       }
     });
     await cp(repository, join(context, 'repository'), { recursive: true });
@@ -84,4 +92,30 @@ export const nodeImage = () =>
     await run('cp', ['-a', join(packages, 'node_modules'), context]);
     const tools = await withEnvironment(context, dirname(await condaPackage('nodejs=20')), []);
     return `${tools}COPY node_modules /testbed/node_modules\n`;
+  });
+
+export const JACOCO = 'org.jacoco:jacoco-maven-plugin:0.8.12';
+
+/** The Java image, with JaCoCo in its local repository. */
+export const jacocoImage = async () => {
+  const java = await javaImage();
+  return image('jacoco', async (context) => {
+    const repository = await cached('jacoco-repository', async (path) => {
+      const cwd = tempFolder();
+      await cp(JAVA_PROJECT, cwd, { recursive: true });
+      const goals = [`${JACOCO}:prepare-agent`, 'test', `${JACOCO}:report`];
+      await maven(['-B', `-Dmaven.repo.local=${path}`, '-Dmaven.test.failure.ignore', ...goals], cwd);
+    });
+    await cp(repository, join(context, 'repository'), { recursive: true });
+    return `FROM ${java}\nCOPY repository /root/.m2/repository\n`;
+  });
+};
+
+/** A Python of this version, with these packages from conda-forge. */
+export const condaPythonImage = (version: string, packages: string[]) =>
+  image(`python-${[version, ...packages].join('-')}`, async (context) => {
+    const prefix = await cached(`python-${[version, ...packages].join('+')}`, (path) =>
+      micromamba(['create', '-y', '-p', path, `python=${version}`, ...packages]),
+    );
+    return withEnvironment(context, prefix, ['*.a']);
   });

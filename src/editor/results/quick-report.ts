@@ -2,8 +2,9 @@ import type * as vscode from 'vscode';
 import { explain } from '../../model/errors';
 import type { Job } from '../../model/job';
 import { NOT_OFFICIAL, quickLabel, type QuickResult } from '../../model/quick';
-import { type Finished, runQuickly } from '../../quick/run';
+import { type Finished, type QuickOptions, runQuickly } from '../../quick/run';
 import type { Suite } from '../../quick/suite';
+import type { Engine } from '../../sandbox/sandbox';
 import type { Session } from '../session';
 import { engineEndpoint, overrides } from '../settings';
 import type { Scores } from './scores';
@@ -27,24 +28,44 @@ interface Order {
   readonly token?: vscode.CancellationToken;
 }
 
+/** A kind of quick run. */
+export interface Method<Result extends Finished> {
+  readonly title: string;
+  /** It tests other changes than the attempt's, so its results leave the tests' icons alone. */
+  readonly isAside?: boolean;
+  run(engine: Engine, suite: Suite, options: QuickOptions, job: Job): Promise<Result>;
+  /** Adds to the editor's run before that ends. Returns lines for its output. */
+  conclude?(run: vscode.TestRun, result: Result): readonly string[];
+}
+
+export function runInView(view: View, order: Order): Promise<Finished> {
+  return runInViewBy({ title: QUICK_RUN, run: runQuickly }, view, order);
+}
+
 /** Makes one quick run, and shows its results as they arrive. */
-export async function runInView(view: View, { request, entries, queued, token }: Order): Promise<Finished> {
+export async function runInViewBy<Result extends Finished>(
+  method: Method<Result>,
+  view: View,
+  { request, entries, queued, token }: Order,
+): Promise<Result> {
+  const { title, isAside } = method;
   const { session, scores, explorer, suite } = view;
   const { tree } = explorer;
-  const run = explorer.controller.createTestRun(request, QUICK_RUN, false);
+  const run = explorer.controller.createTestRun(request, title, false);
   const write = (text: string): void => run.appendOutput(text.replace(/\r?\n/g, '\r\n'));
   const report = (test: QuickResult, messages: vscode.TestMessage[] = []): void => {
+    if (isAside) return;
     const item = tree.itemOf(test);
     tree.markUnofficial(item);
     if (test.status === 'passed') run.passed(item, test.durationMs);
     else if (test.status === 'skipped') run.skipped(item);
     else run[test.status === 'failed' ? 'failed' : 'errored'](item, messages, test.durationMs);
   };
-  const test = async (job: Job): Promise<Finished> => {
+  const test = async (job: Job): Promise<Result> => {
     // A continuous run follows the disk, and must not save what the user is still typing.
     if (!request.continuous) await session.save().then(() => session.connection.syncInBackground());
     const engine = await session.store.connect(engineEndpoint());
-    return runQuickly(
+    return method.run(
       engine,
       suite,
       { entries, overrides: overrides(), onResult: report },
@@ -53,11 +74,11 @@ export async function runInView(view: View, { request, entries, queued, token }:
   };
 
   try {
-    for (const item of queued) if (item.children.size === 0) run.enqueued(item);
+    for (const item of isAside ? [] : queued) if (item.children.size === 0) run.enqueued(item);
     const tokens = token ? [run.token, token] : [run.token];
-    const finished = await session.feedback.run(QUICK_RUN, test, { discreet: true, tokens });
+    const finished = await session.feedback.run(title, test, { discreet: true, tokens });
     scores.addSources(finished.sources);
-    for (const result of finished.run.tests) {
+    for (const result of isAside ? [] : finished.run.tests) {
       const message = `${result.message ?? 'The runner gave no reason.'}\n\n${QUICK_RUN}`;
       tree.move(tree.itemOf(result), result);
       report(result, [toTestMessage({ ...result, message }, scores.locate.bind(scores))]);
@@ -68,6 +89,7 @@ export async function runInView(view: View, { request, entries, queued, token }:
         '',
         ...finished.run.warnings.map(({ message }) => `warning: ${message}`),
         quickLabel(finished.run),
+        ...(method.conclude?.(run, finished) ?? []),
         '',
       ].join('\n'),
     );

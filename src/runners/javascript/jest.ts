@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { jestResults } from '../../reports/formats/jest';
 import {
   distinct,
@@ -9,19 +10,19 @@ import {
   seenFrom,
   withArguments,
 } from '../own-command';
-import type { ChosenTest, Command, Runner } from '../runner';
+import type { ChosenTest, Command, Runner, Selection } from '../runner';
 import { type Framework, nodeCommands } from './node-command';
 
 const JEST: Framework = {
   program: 'jest',
   sign: /(?:^|\/)(?:jest\.config\.\w+$|__snapshots__\/)/,
   takesValue:
-    /^(?:-[ctw]|--(?:config|env|rootDir|roots|projects|selectProjects|reporters|outputFile|maxWorkers|shard|cacheDirectory|setupFiles\w*|test(?:NamePattern|PathPatterns?|PathIgnorePatterns|Match|Regex|Timeout|Environment|Runner)))$/,
+    /^(?:-[ctw]|--(?:config|env|rootDir|roots|projects|selectProjects|reporters|outputFile|maxWorkers|shard|cacheDirectory|setupFiles\w*|collectCoverageFrom|coverage(?:Directory|Provider|Reporters|Threshold)|test(?:NamePattern|PathPatterns?|PathIgnorePatterns|Match|Regex|Timeout|Environment|Runner)))$/,
 };
 const REPLACED =
-  /^(?:-[tb]|--(?:testNamePattern|testPathPatterns?|runTestsByPath|json|outputFile|reporters|verbose|watch|watchAll|bail|shard|coverage|ci))$/;
+  /^(?:-[tb]|--(?:testNamePattern|testPathPatterns?|runTestsByPath|json|outputFile|reporters|verbose|watch|watchAll|bail|shard|coverage\w*|collectCoverage\w*|ci))$/;
 /** `--ci` writes no snapshot. The last takes every word after it. */
-const FLAGS = ['--verbose', '--ci', '--coverage=false', '--reporters=default'];
+const FLAGS = ['--verbose', '--ci', '--reporters=default'];
 const FILE = /^([^\s:]+\.[cm]?[jt]sx?)(?:::(.+))?$/s;
 
 export const jest: Runner = {
@@ -42,7 +43,13 @@ export const jest: Runner = {
 
     const commands = nodeCommands(task, JEST).flatMap((command): Command[] => {
       const run = (targets: readonly string[], options: readonly string[]): Command =>
-        withArguments(command, [...targets, ...optionsBut(REPLACED, command), ...options, ...FLAGS]);
+        withArguments(command, [
+          ...targets,
+          ...optionsBut(REPLACED, command),
+          ...options,
+          ...coverageFlags(selection),
+          ...FLAGS,
+        ]);
       const own = operandsOf(command);
       // A file that was found by a title may hold only a namesake, whereas the task's own are sure to hold the test.
       const isPlaced =
@@ -64,6 +71,16 @@ export const jest: Runner = {
     };
   },
 };
+
+/** A file that is named is reported even if no test loads it. The project's thresholds are for all its tests. */
+function coverageFlags({ covered }: Selection): string[] {
+  if (!covered) return ['--coverage=false'];
+  const globs = distinct(covered.map((path) => `**/${posix.basename(path).replace(/[^\w.-]/g, '?')}`));
+  return [
+    ...['--coverage', '--coverageReporters=lcovonly', '--coverageThreshold={}'],
+    ...globs.map((glob) => `--collectCoverageFrom=${glob}`),
+  ];
+}
 
 /** Jest matches a test's titles joined by spaces. A list may join them otherwise, or give only the last. */
 function titled({ id, path }: ChosenTest): { path?: string; pattern?: string; isSure: boolean } {

@@ -11,7 +11,7 @@ import {
   valuesOf,
   withArguments,
 } from '../own-command';
-import type { Arrival, Command, Runner, TaskTests } from '../runner';
+import type { Arrival, Command, Runner, Selection, TaskTests } from '../runner';
 import { hasJavaTests, type JavaTest, javaTestsOf, programOf } from './java-tests';
 
 const SYNTAX: Syntax = {
@@ -21,6 +21,7 @@ const SYNTAX: Syntax = {
 };
 const REPLACED = /^--(?:tests|console|continue|rerun|rerun-tasks|fail-fast)$/;
 const TEST_TASK = /(?:^|:)(?:test|check|build|(?!clean|compile)\w+Test)$/;
+const REPORT_TASK = /(?:jacoco|cobertura|coverage)\w*Report$/i;
 const BUILD_FILES = ['build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts'];
 
 /** Gradle prints nothing of a test that passes, and skips tests whose inputs have not changed. */
@@ -53,7 +54,9 @@ export const gradle: Runner = {
     const tests = javaTestsOf(selection, task);
     const own = testCommands(task);
     const usual = { argv: [...programOf('gradle', task), '--offline', '-DskipChecks'], args: [] };
-    const commands = (own.length > 0 ? own : [usual]).flatMap((command) => commandsFor(command, tests, task));
+    const commands = (own.length > 0 ? own : [usual]).flatMap((command) =>
+      commandsFor(command, tests, task, selection),
+    );
     return { commands: [WRITE_INIT_SCRIPT, ...distinct(commands)], reports: ['*/test-results/*TEST-*.xml'] };
   },
 
@@ -67,7 +70,12 @@ function testCommands(task: TaskTests): OwnCommand[] {
   );
 }
 
-function commandsFor(command: OwnCommand, tests: readonly JavaTest[], task: TaskTests): Command[] {
+function commandsFor(
+  command: OwnCommand,
+  tests: readonly JavaTest[],
+  task: TaskTests,
+  { covered }: Selection,
+): Command[] {
   // Only a test task takes a filter.
   const named = operandsOf(command)
     .filter((name) => TEST_TASK.test(name))
@@ -87,6 +95,7 @@ function commandsFor(command: OwnCommand, tests: readonly JavaTest[], task: Task
       ...['--console=plain', '--continue', '--init-script', INIT_PATH],
       ...(folder === '.' ? [] : ['-p', folder]),
       ...tasks.flatMap((name) => [name, ...filters.flatMap((filter) => ['--tests', filter])]),
+      ...operandsOf(command).filter((name) => covered && REPORT_TASK.test(name)),
     ]);
   });
 }

@@ -11,7 +11,7 @@ import {
   valuesOf,
   withArguments,
 } from '../own-command';
-import type { Arrival, Command, Runner, TaskTests } from '../runner';
+import type { Arrival, Command, Runner, Selection, TaskTests } from '../runner';
 import { hasJavaTests, type JavaTest, javaTestsOf, programOf } from './java-tests';
 
 const SYNTAX: Syntax = {
@@ -55,7 +55,9 @@ export const maven: Runner = {
     const own = testCommands(task);
     const usual = { argv: [...programOf('mvn', task), '-o', ...SKIPPED_CHECKS], args: [] };
     return {
-      commands: distinct((own.length > 0 ? own : [usual]).map((each) => commandFor(each, own, tests, task))),
+      commands: distinct(
+        (own.length > 0 ? own : [usual]).map((each) => commandFor(each, own, tests, task, selection)),
+      ),
       reports: ['*/surefire-reports/TEST-*.xml', '*/failsafe-reports/TEST-*.xml'],
     };
   },
@@ -76,18 +78,28 @@ function commandFor(
   all: readonly OwnCommand[],
   tests: readonly JavaTest[],
   task: TaskTests,
+  { covered }: Selection,
 ): Command {
   const filter = distinct(tests.map(patternOf)).join(',');
+  // A report is written by a goal of its own, or in any phase up to the task's last.
+  const goals = covered && operandsOf(command).length > 0 ? reportingGoals(command) : undefined;
   const run =
     valuesOf(/^-Dit\.test$/, command).length > 0
-      ? ['verify', `-Dit.test=${filter}`, '-Dtest=none', ...FAILSAFE_FLAGS]
-      : ['test', `-Dtest=${filter}`];
+      ? [...(goals ?? ['verify']), `-Dit.test=${filter}`, '-Dtest=none', ...FAILSAFE_FLAGS]
+      : [...(goals ? [...goals, '-DskipITs'] : ['test']), `-Dtest=${filter}`];
   return withArguments(command, [
     ...optionsBut(REPLACED, command),
     ...modulesFor(command, all, tests, task),
     ...FLAGS,
     ...run,
   ]);
+}
+
+/** Nothing is installed, since later runs would find it. */
+function reportingGoals(command: OwnCommand): string[] {
+  return operandsOf(command).flatMap((goal) =>
+    goal === 'clean' ? [] : goal === 'install' ? 'verify' : goal,
+  );
 }
 
 /** JUnit 4 makes a parameter part of the method's name. */
