@@ -41,10 +41,14 @@ export interface Edit {
   readonly content?: string;
   /** Of a `change`, if known, in the order made. */
   readonly replacements?: readonly Replacement[];
+  /** It takes back earlier edits, as `git checkout FILE` does. */
+  readonly isRevert?: boolean;
 }
 
 /** Running tests, a build, or a script that tries the code. */
 export interface Check {
+  /** `build` includes linters and type checkers. A `script` given inline has no targets. */
+  readonly kind?: 'tests' | 'build' | 'script';
   /** Absent where neither the exit status nor the output tells. */
   readonly passed?: boolean;
   /** The files, folders and tests that it names. Empty for a whole suite. */
@@ -56,7 +60,7 @@ export interface Step {
   /** From 1. The calls of one reply of a model share it. */
   readonly turn: number;
   readonly phase: Phase;
-  /** It follows a failed check, and comes before the next that passes. */
+  /** It follows a check that failed after the first edit, and comes before the next that passes. */
   readonly isRepair: boolean;
   /** As the solver calls it, such as `Bash`; `message` for words with no call. */
   readonly tool: string;
@@ -81,6 +85,8 @@ export interface Step {
   readonly lookups?: readonly { readonly source: 'history' | 'network'; readonly command: string }[];
   /** Commands and calls that may have read or written files in a way that we cannot follow. */
   readonly uninterpreted: readonly string[];
+  /** What it was for, where its effects may not tell: a search can find nothing. `review` is of its own changes. */
+  readonly purpose?: 'search' | 'plan' | 'review';
   /** ISO 8601, if logged. */
   readonly at?: string;
 }

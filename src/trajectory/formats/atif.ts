@@ -1,0 +1,89 @@
+// Harbor's Agent Trajectory Interchange Format.
+import type { Row } from '../../model/task';
+import { type Call, CallList, content, type Follow, type Format, row, rows, text } from '../log';
+import { terminalCalls } from './terminus';
+
+/** These start a shell for each command. */
+const FRESH_SHELL = /codex|gemini|mini-swe/;
+
+export const atif: Format = {
+  name: 'atif',
+  recognises: (record) => String(record.schema_version).startsWith('ATIF-'),
+  async read(records, follow) {
+    const first = records.find((record) => 'schema_version' in record) ?? {};
+    const list = new CallList();
+    await addTrajectory(list, first, follow);
+    const calls = list.finish();
+    const agent = row(first.agent);
+    const extra = row(agent.extra);
+    return {
+      calls,
+      keepsShell: !FRESH_SHELL.test(String(agent.name)),
+      root: text(extra.cwd ?? [extra.cwds].flat()[0]) ?? calls.find(({ cwd }) => cwd)?.cwd,
+      model: text(agent.model_name ?? rows(first.steps).find((step) => step.model_name)?.model_name),
+    };
+  },
+};
+
+async function addTrajectory(list: CallList, trajectory: Row, follow: Follow): Promise<void> {
+  const embedded = new Set(rows(trajectory.subagent_trajectories));
+  // A continuation opens with a copy of what came before.
+  for (const step of rows(trajectory.steps).filter((each) => each.is_copied_context !== true)) {
+    const results = rows(row(step.observation).results);
+    const children: Row[] = [];
+    // The system's sub-agents only sum up the context.
+    const references = step.source === 'agent' ? results.flatMap((each) => rows(each.subagent_trajectory_ref)) : [];
+    for (const { trajectory_id: id, trajectory_path: path } of references) {
+      const inner = [...embedded].find((each) => id !== undefined && each.trajectory_id === id);
+      if (inner) embedded.delete(inner);
+      const child = inner ?? (typeof path === 'string' ? (await follow(path))?.[0] : undefined);
+      if (child) children.push(child);
+    }
+    if (step.source === 'agent') addStep(list, step, results, children.length > 0);
+    for (const child of children) await addTrajectory(list, child, follow);
+  }
+  for (const child of embedded) await addTrajectory(list, child, follow);
+  const next = text(trajectory.continued_trajectory_ref);
+  const [continuation] = (next && (await follow(next))) || [];
+  if (continuation) await addTrajectory(list, continuation, follow);
+}
+
+function addStep(list: CallList, step: Row, results: readonly Row[], hasChildren: boolean): void {
+  const [message, at] = [content(step.message), text(step.timestamp)];
+  const written = rows(step.tool_calls).length > 0 ? undefined : callsInText(message);
+  const calls = written?.calls ?? rows(step.tool_calls);
+  list.say(step, text(step.reasoning_content), at);
+  list.say(step, written?.words ?? message, at);
+
+  const unnamed = results.filter((result) => !result.source_call_id);
+  const made = calls.map((call, index): Call => {
+    const result = results.find((each) => each.source_call_id && each.source_call_id === call.tool_call_id) ?? unnamed[index];
+    const output = content(result?.content);
+    const isError = /^<tool_use_error>|\[error\] tool reported failure/m.test(output) || row(result?.extra).is_error === true;
+    return {
+      reply: step,
+      tool: text(call.function_name) ?? 'unknown',
+      kind: hasChildren && result?.subagent_trajectory_ref ? 'delegated' : undefined,
+      input: row(call.arguments),
+      at,
+      result: result && { output, isError },
+    };
+  });
+  const screen = results.map((result) => content(result.content)).join('\n');
+  for (const call of terminalCalls(made, screen)) list.add(call);
+}
+
+/** Models without function calling write their calls out: Terminus's as JSON, and OpenHands's as tags. */
+function callsInText(message: string): { calls: Row[]; words: string } {
+  const { commands, analysis, plan } = row(message.slice(message.indexOf('{'), message.lastIndexOf('}') + 1));
+  if (Array.isArray(commands)) {
+    const calls = rows(commands).map((command) => ({ function_name: 'bash_command', arguments: command }));
+    return { calls, words: [text(analysis), text(plan)].filter(Boolean).join('\n\n') };
+  }
+  const tagged = /<function=([\w.-]+)>([^]*?)(?:<\/function>|$)/g;
+  const calls = [...message.matchAll(tagged)].map(([, name, body = '']) => {
+    const parameters = [...body.matchAll(/<parameter=(\w+)>([^]*?)<\/parameter>/g)];
+    return { function_name: name, arguments: Object.fromEntries(parameters.map(([, key = '', value]) => [key, value])) };
+  });
+  return { calls, words: message.replace(tagged, '') };
+}

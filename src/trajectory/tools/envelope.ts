@@ -1,0 +1,76 @@
+// Agents wrap a command's output in text of their own. ATIF keeps that text, so it is known by its look.
+import { integer, type Result, row, text } from '../log';
+
+type Unwrap = (output: string) => Partial<Result> | undefined;
+
+const codex: Unwrap = (output) => {
+  const header = /^(?:(?:Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n)+Output:\n?(?:Warning: truncated output.*\n)?(?:Total output lines: \d+\n\n)?/.exec(output)?.[0];
+  if (header === undefined) return undefined;
+  return {
+    output: output.slice(header.length),
+    exitCode: integer(/(?:exited with code|Exit code:) (-?\d+)/.exec(header)?.[1]),
+    totalLines: integer(/Total output lines: (\d+)/.exec(header)?.[1]),
+  };
+};
+
+const olderCodex: Unwrap = (output) => {
+  const parsed = output.startsWith('{"output":') ? row(output) : {};
+  const exitCode = integer(row(parsed.metadata).exit_code);
+  return exitCode === undefined ? undefined : { output: text(parsed.output) ?? '', exitCode };
+};
+
+const miniSweAgent: Unwrap = (output) => {
+  const [header, code] = /^(?:<exception>[^]*?<\/exception>\n)?<returncode>(-?\d+)<\/returncode>\n/.exec(output) ?? [];
+  if (header === undefined) return undefined;
+  const body = output.slice(header.length);
+  return {
+    output: body.replace(/^(<warning>[^]*?<\/warning>\s*)?<output(_head)?>\n?/, '').replace(/(<\/output>|\n<\/output_tail>)\s*$/, ''),
+    exitCode: Number(code),
+  };
+};
+
+const openHands: Unwrap = (output) => {
+  const start = output.search(/\n?^\[(The command completed with exit code|Current working directory:|Command finished with exit code) /m);
+  if (start < 0) return undefined;
+  const footer = output.slice(start);
+  return {
+    output: output.slice(0, start),
+    exitCode: integer(/exit code (-?\d+)/.exec(footer)?.[1]),
+    cwd: /Current working directory: (.+)\]/.exec(footer)?.[1],
+  };
+};
+
+const gemini: Unwrap = (output) => {
+  const [, body, footer = ''] =
+    /^(?:Command: [^]*?\nDirectory: .*\n)?(?:Output|Stdout): ([^]*?)((?:\n(?:Stderr|Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*)+)\s*$/.exec(output) ?? [];
+  if (body === undefined) return undefined;
+  return { output: body === '(empty)' ? '' : body, exitCode: integer(/Exit Code: (\d+)/.exec(footer)?.[1]) ?? 0 };
+};
+
+const claudeCode: Unwrap = (output) => {
+  const [header = '', code] = /^(?:Error: )?Exit code (\d+)(?:\n|$)/.exec(output) ?? [];
+  const [footer = '', cwd] = /\n?Shell cwd was reset to (.+)$/.exec(output) ?? [];
+  const body = output.slice(header.length, output.length - footer.length);
+  const preview = /^<persisted-output>\n[^]*?\nPreview \(first .*\n([^]*)\n.*\n\.\.\.\n<\/persisted-output>/.exec(body)?.[1];
+  if (!header && !footer && !preview) return undefined;
+  return { output: preview ?? body, exitCode: integer(code), cwd };
+};
+
+const SILENCE = /^(\(Bash completed with no output\)|\(No (content|output)\)|Your command ran successfully and did not produce any output\.)\s*$/;
+
+/** What the log says in its own fields wins over what the text says. */
+export function unwrapResult(result: Result): Result {
+  if (SILENCE.test(result.output)) return { ...result, output: '' };
+  for (const unwrap of [codex, olderCodex, miniSweAgent, openHands, gemini, claudeCode]) {
+    const inner = unwrap(result.output);
+    if (!inner) continue;
+    return {
+      output: inner.output ?? '',
+      isError: result.isError,
+      exitCode: result.exitCode ?? inner.exitCode,
+      totalLines: result.totalLines ?? inner.totalLines,
+      cwd: result.cwd ?? inner.cwd,
+    };
+  }
+  return result;
+}
