@@ -5,6 +5,7 @@ import { diagnose, type SourceTree } from '../reports/diagnose';
 import { plainLines } from '../reports/text';
 import type { Sandbox } from '../sandbox/sandbox';
 import { sourceTree } from '../scoring/source-tree';
+import { offloaded } from '../threads/offload';
 import { type Suite, testedTree } from './suite';
 
 export interface Detailed {
@@ -21,6 +22,8 @@ interface Site {
 }
 
 const LAST_LINES = 15;
+
+export const diagnoseAside = offloaded('diagnose', diagnose);
 
 /** Adds messages, stacks and lines, as for a score. The container is asked only for what the host does not have. */
 export async function withDetails(
@@ -49,7 +52,7 @@ export async function withDetails(
     group: result.group ?? 'failToPass',
     location: isMoved(result) ? undefined : result.location,
   }));
-  const { tests, sources } = await diagnose(asked, logs, suite.plan.apart ? remote : tree);
+  const { tests, sources } = await diagnoseAside(signal, asked, logs, suite.plan.apart ? remote : tree);
   const silence = `The runner reported nothing for this test. Its output ends:\n\n${endOf(logs[0]?.text ?? '')}`;
   return {
     tests: tests.map((test, index) => ({

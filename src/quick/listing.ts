@@ -9,21 +9,26 @@ import { hasTitledTests, SourceFiles } from '../reports/source-files';
 import { parseTestId } from '../reports/test-id';
 import type { ChosenTest, TaskTests } from '../runners/runner';
 import { type Definition, definitionsIn } from '../symbols/functions';
+import { offloaded } from '../threads/offload';
 import { NameIndex } from './name-index';
 
 export type KnownTest = ListedTest & Pick<ChosenTest, 'names'>;
+
+type Lists = Pick<QuickPlan, TestGroup | 'listsFiles'>;
 
 const GROUPS: readonly TestGroup[] = ['failToPass', 'passToPass'];
 /** By pytest's and unittest's customs. */
 const TEST_NAME = /^(?:\w*Test\w*\.)*test\w*$/;
 
 /** The task's tests, each once, on its line where that can be found. */
-export async function listTests(plan: QuickPlan, facts: TaskTests, tree: SourceTree): Promise<KnownTest[]> {
+export async function listTests(plan: Lists, facts: TaskTests, tree: SourceTree): Promise<KnownTest[]> {
   const groups = new Map<string, TestGroup>();
   for (const group of GROUPS) for (const id of plan[group]) if (!groups.has(id)) groups.set(id, group);
   const listed = [...groups].map(([id, group]) => ({ id, group }));
   return plan.listsFiles ? discover(listed, tree) : locate(listed, facts, tree);
 }
+
+export const listTestsAside = offloaded('list-tests', listTests);
 
 /** A file in which no test can be made out stands for its tests. */
 async function discover(files: readonly ListedTest[], tree: SourceTree): Promise<KnownTest[]> {

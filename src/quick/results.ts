@@ -1,3 +1,4 @@
+import { quietJob } from '../model/job';
 import type { QuickResult } from '../model/quick';
 import { isFailure, type Log, type TestStatus } from '../model/score';
 import { CaseIndex } from '../reports/case-index';
@@ -7,9 +8,22 @@ import { readOutcomes } from '../reports/outcomes';
 import { type Case, worseStatus } from '../reports/report';
 import { parseTestId } from '../reports/test-id';
 import type { Arrival, Selection } from '../runners/runner';
+import { offloaded } from '../threads/offload';
 import { fileOf } from './choice';
 import type { KnownTest } from './listing';
 import type { Suite } from './suite';
+
+type Listing = Pick<Suite, 'tests'> & { readonly facts: Pick<Suite['facts'], 'ids'> };
+
+interface Ending {
+  readonly arrivals: readonly Arrival[];
+  readonly logs: readonly Log[];
+  readonly exitCode: number;
+}
+
+export const concludeAside = offloaded('conclude', (suite: Listing, selection: Selection, ending: Ending) =>
+  new Results(suite, selection).of(ending),
+);
 
 /**
  * Turns what a runner reports into the results that were asked for. A test that the task lists by id gets one result
@@ -25,7 +39,7 @@ export class Results {
   private readonly files: ReadonlySet<string>;
 
   constructor(
-    private readonly suite: Pick<Suite, 'tests' | 'facts'>,
+    private readonly suite: Listing,
     private readonly selection: Selection,
   ) {
     const { tests, facts } = suite;
@@ -59,10 +73,17 @@ export class Results {
   }
 
   /** All of them, from the arrivals and the logs together. */
-  async conclude(logs: readonly Log[], exitCode = 0): Promise<QuickResult[]> {
+  conclude(logs: readonly Log[], exitCode = 0, signal = quietJob().signal): Promise<QuickResult[]> {
+    const { suite, selection, arrivals } = this;
+    const listing = { tests: suite.tests, facts: { ids: suite.facts.ids } };
+    return concludeAside(signal, listing, selection, { arrivals, logs, exitCode });
+  }
+
+  /** What `conclude` does, in whichever thread. */
+  async of({ arrivals, logs, exitCode }: Ending): Promise<QuickResult[]> {
     const { tests, files } = this.selection;
     const readings = await readLogs(logs);
-    const reports = [{ cases: this.arrivals, breakages: [] }, ...reportsOf(readings)];
+    const reports = [{ cases: arrivals, breakages: [] }, ...reportsOf(readings)];
     const index = new CaseIndex(reports, this.suite.facts.ids);
     const unreported = (id: string): QuickResult =>
       this.resultOf(
@@ -78,7 +99,7 @@ export class Results {
       return [this.resultOf(id, cases.map(({ status }) => status).reduce(worseStatus))];
     });
     // Only Python's ids name their files.
-    const all = (): readonly Case[] => (this.arrivals.length > 0 ? this.arrivals : readOutcomes(logs));
+    const all = (): readonly Case[] => (arrivals.length > 0 ? arrivals : readOutcomes(logs));
     const ofFiles = files.flatMap((path) => each(path, path.endsWith('.py') ? index.casesOf(path) : all()));
 
     // A file's results show only the tests that ended, so a crash would otherwise hide the rest.

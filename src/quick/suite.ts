@@ -10,7 +10,7 @@ import type { SourceTree } from '../reports/diagnose';
 import { RUNNERS, runnerFor } from '../runners/registry';
 import type { Runner, TaskTests } from '../runners/runner';
 import { hiddenTests, overlaidTree } from '../scoring/attempt-tree';
-import { type KnownTest, listTests } from './listing';
+import { type KnownTest, listTestsAside } from './listing';
 
 /** An attempt's hidden tests, and what runs them. No edit of the solver's changes it, so it may be kept. */
 export interface Suite {
@@ -37,7 +37,9 @@ export async function readSuite(attempt: Attempt, name: string | undefined, job:
     hiddenPaths,
     paths: [...new Set([...(await attempt.baseline.versions()).keys(), ...hiddenPaths])],
   };
-  const tests = await listTests(plan, facts, await testedTree({ attempt, plan, hidden }, new Map()));
+  const { failToPass, passToPass, listsFiles } = plan;
+  const tree = await testedTree({ attempt, plan, hidden }, new Map());
+  const tests = await listTestsAside(job.signal, { failToPass, passToPass, listsFiles }, facts, tree);
   return { attempt, task, plan, hidden, tests, facts, runner: runnerFor(facts) };
 }
 

@@ -7,6 +7,7 @@ import { formatWarnings } from '../patch/format';
 import { patchWarnings } from '../patch/parse';
 import { findCauses } from '../reports/causes';
 import { diagnose, type SourceTree } from '../reports/diagnose';
+import { offloaded } from '../threads/offload';
 
 export interface Run {
   readonly task: Task;
@@ -60,23 +61,23 @@ interface Reading extends Pick<Verdict, 'tests'>, Pick<Findings, 'sources'> {
 }
 
 async function readLogs(run: Run, tree: SourceTree | undefined, job: Job): Promise<Reading> {
-  const { task, verdict, logs } = run;
-  const reachesTests = (path: string): boolean => benchmarkOf(task).reachesTests?.(task, path) ?? true;
+  const { task, verdict, logs, patch, outOfMemory } = run;
   const unread = { tests: verdict.tests, sources: new Map<string, string>(), causes: [] };
   if (!tree || verdict.outcome === 'patch-failed') return unread;
   job.progress('Reading the results');
   try {
-    const { tests, sources } = await diagnose(verdict.tests, logs, tree);
-    const causes = await findCauses({
-      ...run,
-      verdict: { ...verdict, tests },
-      root: tree.root,
-      reachesTests,
-    });
-    return { tests, sources, causes };
+    return await studyAside(job.signal, { task, verdict, logs, patch, outOfMemory }, tree);
   } catch (error) {
     job.signal.throwIfAborted();
     const message = `The tests' messages and lines could not be read. ${messageOf(error)}`;
     return { ...unread, causes: [{ code: 'no-details', message }] };
   }
 }
+
+export const studyAside = offloaded('findings', async (run: Run, tree: SourceTree): Promise<Reading> => {
+  const { task, verdict, logs } = run;
+  const reachesTests = (path: string): boolean => benchmarkOf(task).reachesTests?.(task, path) ?? true;
+  const { tests, sources } = await diagnose(verdict.tests, logs, tree);
+  const causes = await findCauses({ ...run, verdict: { ...verdict, tests }, root: tree.root, reachesTests });
+  return { tests, sources, causes };
+});

@@ -1,13 +1,15 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Attempt } from '../attempt/attempt';
-import { readJson, requireJson, writeJson } from '../attempt/json-file';
+import { requireJson, writeJson } from '../attempt/json-file';
 import type { Store } from '../attempt/store';
 import type { Submission } from '../attempt/submission';
 import type { FileEntry } from '../model/file';
 import type { Warning } from '../model/job';
 import type { Score, TestLists } from '../model/score';
+import { slicesOf } from '../threads/text';
 import { patchDigest, type Scored } from './score';
+import { readScoreFile, writeScoreFile } from './score-file';
 
 /** One of an attempt's scores, numbered from 1. */
 export interface PastScore {
@@ -38,16 +40,18 @@ export async function recordScore(
   await mkdir(join(folder, 'logs'));
   // A container chose these names.
   for (const { name, text } of logs)
-    await writeFile(join(folder, 'logs', name.replace(/[^\w.-]|^\.|\.$/g, '_').slice(-200)), text);
+    await writeFile(join(folder, 'logs', name.replace(/[^\w.-]|^\.|\.$/g, '_').slice(-200)), slicesOf(text));
   await writeFile(join(folder, 'patch.diff'), patch);
   await writeJson(join(folder, 'sources.json'), foreign);
-  await writeJson(join(folder, 'score.json'), score);
+  await writeScoreFile(join(folder, 'score.json'), score);
   return { number, score };
 }
 
 /** Oldest first. A score that is still being written, or was cut off, is left out. */
 export async function scoreHistory(attempt: Attempt): Promise<PastScore[]> {
-  const scores = await Promise.all((await scoreNumbers(attempt)).map((number) => readScore(attempt, number)));
+  const scores = [];
+  // One at a time, since a large one takes a thread.
+  for (const number of await scoreNumbers(attempt)) scores.push(await readScore(attempt, number));
   return scores.filter((past) => past !== undefined);
 }
 
@@ -101,7 +105,7 @@ export async function scoreLogs(attempt: Attempt, number: number): Promise<strin
 }
 
 async function readScore(attempt: Attempt, number: number): Promise<PastScore | undefined> {
-  const score = await readJson<Score>(join(scoreFolder(attempt, number), 'score.json'));
+  const score = await readScoreFile(join(scoreFolder(attempt, number), 'score.json'));
   return score && { number, score };
 }
 

@@ -3,6 +3,7 @@ import { benchmarkOf } from '../benchmarks/registry';
 import type { Job } from '../model/job';
 import type { Task } from '../model/task';
 import type { SourceTree } from '../reports/diagnose';
+import { offloaded } from '../threads/offload';
 import { withFindings } from './findings';
 import { patchDigest, type Scored } from './score';
 
@@ -13,6 +14,10 @@ export interface SavedOptions {
   readonly treeOf?: (suite: string | undefined) => Promise<SourceTree>;
 }
 
+export const gradeSavedAside = offloaded('grade-saved', (task: Task, saved: SavedRun) =>
+  benchmarkOf(task).gradeSaved(task, saved),
+);
+
 /** Grades what an earlier run saved. It starts no container. */
 export async function scoreSaved(
   task: Task,
@@ -20,7 +25,7 @@ export async function scoreSaved(
   { savedAt, treeOf }: SavedOptions,
   job: Job,
 ): Promise<Scored> {
-  const graded = await benchmarkOf(task).gradeSaved(task, saved);
+  const graded = await gradeSavedAside(job.signal, task, saved);
   const tree = (await treeOf?.(graded.suite)) ?? emptyTree(task);
   const { verdict, sources } = await withFindings({ ...saved, task, verdict: graded }, tree, job);
   const score = {

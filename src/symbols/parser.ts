@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { Language, type Node, Parser } from 'web-tree-sitter';
 import runtimeWasm from 'web-tree-sitter/web-tree-sitter.wasm';
 
@@ -20,6 +21,8 @@ export async function withSyntaxTree<T>(
 ): Promise<T | undefined> {
   const parser = parsers.get(wasm) ?? load(wasm);
   parsers.set(wasm, parser);
+  // Callers parse file after file, and each blocks.
+  await setImmediate();
   const tree = (await parser).parse(text);
   try {
     return tree ? read(tree.rootNode) : undefined;

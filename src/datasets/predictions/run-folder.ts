@@ -3,6 +3,7 @@ import { basename, join, posix, relative, sep } from 'node:path';
 import { isInside } from '../../benchmarks/host-path';
 import { parseJson } from '../../model/json';
 import type { Log } from '../../model/score';
+import { decodeInTurns } from '../../threads/text';
 import { readContent } from '../content';
 import { byName, PASSED_OVER } from '../layouts';
 import { plainName } from './names';
@@ -88,7 +89,7 @@ export class RunFolder {
   }
 
   async log(name: string): Promise<Log> {
-    return { name, text: (await readContent(this.pathOf(name))).toString() };
+    return { name, text: await decodeInTurns(await readContent(this.pathOf(name))) };
   }
 
   async modifiedAt(name: string): Promise<string> {
