@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { explain } from '../model/errors';
 import { type Job, quietJob, type Warning } from '../model/job';
 import { unlinked } from './text';
+import { Throttle } from './throttle';
 
 export interface JobOptions {
   /** Shown in the status bar, with no way to cancel, in place of a notification. */
@@ -13,6 +14,7 @@ export interface JobOptions {
 /** How the extension tells the user of progress, warnings and errors. */
 export class Feedback implements vscode.Disposable {
   private readonly channel = vscode.window.createOutputChannel('Benchside');
+  private readonly output = new Throttle((text) => this.channel.append(stripVTControlCharacters(text)));
   private readonly shutdown = new AbortController();
   private readonly running = new Set<Promise<unknown>>();
   private readonly warned = new Set<string>();
@@ -56,13 +58,14 @@ export class Feedback implements vscode.Disposable {
             shown = fraction ?? shown;
             progress.report({ message: message === title ? undefined : unlinked(message), increment });
           },
-          output: (text) => this.channel.append(stripVTControlCharacters(text)),
+          output: this.output.write,
           warn: (warning) => this.warn(warning),
         });
         this.running.add(result);
         try {
           return await result;
         } finally {
+          this.output.flush();
           this.running.delete(result);
           for (const listener of listeners) listener.dispose();
         }
@@ -71,7 +74,7 @@ export class Feedback implements vscode.Disposable {
   }
 
   warn({ code, message }: Warning): void {
-    this.channel.appendLine(`warning: ${message}`);
+    this.log([`warning: ${message}`]);
     // A conflict has a notification of its own.
     if (code === 'sync-conflict') return;
     // What is true of the task on this machine would otherwise come up with every container.
@@ -84,10 +87,8 @@ export class Feedback implements vscode.Disposable {
   fail(error: unknown): void {
     const { code, message, details, remedy, cause } = explain(error);
     if (code === 'cancelled') return;
-    const stack = code === 'unexpected' && cause instanceof Error ? [cause.stack] : [];
-    this.channel.appendLine(
-      [`error: ${message}`, ...details.map((line) => `  ${line}`), remedy, ...stack].join('\n'),
-    );
+    const stack = code === 'unexpected' && cause instanceof Error ? [cause.stack ?? ''] : [];
+    this.log([`error: ${message}`, ...details.map((line) => `  ${line}`), remedy, ...stack]);
     const reason = details.length <= 2 ? details.join(' ').slice(0, 400) : '';
     const actions = details.length + stack.length > 0 ? ['Show Details'] : [];
     void vscode.window
@@ -96,7 +97,7 @@ export class Feedback implements vscode.Disposable {
   }
 
   showLog(lines: readonly string[]): void {
-    this.channel.appendLine(lines.join('\n'));
+    this.log(lines);
     this.channel.show(true);
   }
 
@@ -107,6 +108,12 @@ export class Feedback implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.output.flush();
     this.channel.dispose();
+  }
+
+  private log(lines: readonly string[]): void {
+    this.output.flush();
+    this.channel.appendLine(lines.join('\n'));
   }
 }

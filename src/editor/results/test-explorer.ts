@@ -5,6 +5,7 @@ import { failuresOf, marksOf, type Score, verdictLabel } from '../../model/score
 import type { PastScore } from '../../scoring/history';
 import { Disposer } from '../disposer';
 import type { Session } from '../session';
+import { outputOf } from './run-output';
 import type { Scores } from './scores';
 import { failingLine, toTestMessage } from './test-message';
 import { TestTree } from './test-tree';
@@ -40,7 +41,7 @@ export class TestExplorer extends Disposer {
     // The names of hidden tests are part of the answer, so none is listed unasked before a score.
     this.tree.showPlaceholder('not scored yet');
     this.own(
-      scores.onDidLoad((past) => this.replay(past)),
+      scores.onDidLoad((past) => this.replay(past).catch((error) => session.feedback.fail(error))),
       scores.onDidChange(() => this.markIfStale()),
       session.feedback.command('score', () => this.score()),
       session.feedback.command('showFailure', () => this.showFailure()),
@@ -50,19 +51,21 @@ export class TestExplorer extends Disposer {
   private async score(token?: vscode.CancellationToken): Promise<void> {
     if (this.scores.isScoring) return;
     const run = this.startRun('Official score', false);
-    const write = (text: string): void => run.appendOutput(text.replace(/\r?\n/g, '\r\n'));
+    const output = outputOf(run);
     try {
       const tokens = token ? [run.token, token] : [run.token];
       const { score } = await this.session.feedback.run(
         'Scoring',
-        (job) => this.scores.score({ ...job, output: write }),
+        (job) => this.scores.score({ ...job, output: output.write }),
         { tokens },
       );
-      this.report(run, score);
+      output.flush();
+      await this.report(run, score);
       this.scored.fire(score);
     } catch (error) {
       const { message, remedy } = explain(error);
-      write(`\nNo score: ${message} ${remedy}\n`);
+      output.write(`\nNo score: ${message} ${remedy}\n`);
+      output.flush();
       throw error;
     } finally {
       run.end();
@@ -70,10 +73,9 @@ export class TestExplorer extends Disposer {
     }
   }
 
-  private replay({ number, score }: PastScore): void {
+  private async replay({ number, score }: PastScore): Promise<void> {
     const run = this.startRun([`Score ${number}`, ...marksOf(score)].join(' · '), true);
-    this.report(run, score);
-    run.end();
+    await this.report(run, score).finally(() => run.end());
     this.markIfStale();
   }
 
@@ -83,18 +85,17 @@ export class TestExplorer extends Disposer {
     return this.controller.createTestRun(request, name, false);
   }
 
-  private report(run: vscode.TestRun, score: Score): void {
+  private async report(run: vscode.TestRun, score: Score): Promise<void> {
     const locate = this.scores.locate.bind(this.scores);
     const failures = new Set(failuresOf(score));
-    this.tree.plant(score);
-    this.planted.fire();
-    for (const test of score.tests) {
-      const item = this.tree.itemOf(test);
+    const isShown = await this.tree.plant(score, (item, test) => {
       if (test.status === 'passed') run.passed(item, test.durationMs);
       else if (!failures.has(test)) run.skipped(item);
       else if (test.status === 'failed') run.failed(item, toTestMessage(test, locate), test.durationMs);
       else run.errored(item, toTestMessage(test, locate), test.durationMs);
-    }
+    });
+    if (!isShown) return;
+    this.planted.fire();
     const lines = [
       '',
       ...score.warnings.map(({ message }) => `warning: ${message}`),
@@ -115,12 +116,14 @@ export class TestExplorer extends Disposer {
   }
 
   private async showFailure(): Promise<void> {
+    await this.tree.growing;
     const score = this.scores.shown?.score;
     const places = [
       ...(score ? failuresOf(score) : []).map(failingLine),
       ...(score?.warnings ?? []).map(({ location }) => location),
     ];
-    const location = places.map((place) => place && this.scores.locate(place)).find(Boolean);
+    const first = places.find((place) => place && this.scores.locate(place));
+    const location = first && this.scores.locate(first);
     await vscode.commands.executeCommand('workbench.view.testing.focus');
     if (!location) return void (await vscode.commands.executeCommand('testing.showMostRecentOutput'));
     await vscode.window.showTextDocument(location.uri, {

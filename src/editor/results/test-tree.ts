@@ -1,9 +1,12 @@
 import * as vscode from 'vscode';
 import { type ListedTest, NOT_OFFICIAL } from '../../model/quick';
-import { fractionLabel, marksOf, type TestGroup, type Verdict } from '../../model/score';
+import { fractionLabel, marksOf, type TestGroup, type TestResult, type Verdict } from '../../model/score';
 import { parseTestId, testPath } from '../../reports/test-id';
+import { Pacer } from '../pacer';
 import { iconless } from '../text';
 import type { Locate } from './test-message';
+
+type OnItem<Test> = (item: vscode.TestItem, test: Test) => void;
 
 const GROUPS = { failToPass: 'Fail to pass', passToPass: 'Pass to pass', unlisted: 'Other tests' };
 const PLACEHOLDER = 'score';
@@ -13,20 +16,39 @@ export const TEST_TAG = new vscode.TestTag('test');
 
 /** The Testing view's items, by group, file, class and test. Scores and quick runs report on the same ones. */
 export class TestTree {
-  private readonly items = new Map<string, vscode.TestItem>();
+  private items = new Map<string, vscode.TestItem>();
   private readonly ids = new WeakMap<vscode.TestItem, string>();
   private verdict?: Verdict;
+  private isListed = false;
+
+  /** Resolves once the tests listed so far have their items. */
+  growing = Promise.resolve();
 
   constructor(
     private readonly controller: vscode.TestController,
     private readonly locate: Locate,
   ) {}
 
-  /** Starts over, with the tests of this verdict. */
-  plant(verdict: Verdict): void {
+  /** Starts over, with the tests of this verdict. Resolves as `list` does. */
+  plant(verdict: Verdict, onItem: OnItem<TestResult>): Promise<boolean> {
     this.clear();
     this.verdict = verdict;
-    for (const test of verdict.tests) this.itemOf(test);
+    return this.list(verdict.tests, onItem);
+  }
+
+  /** Adds items, no faster than the page takes them. False if the tree has started over meanwhile. */
+  async list<Test extends ListedTest>(tests: readonly Test[], onItem?: OnItem<Test>): Promise<boolean> {
+    const { items } = this;
+    const add = (test: Test): void => {
+      if (this.items !== items) return;
+      const item = this.itemOf(test);
+      onItem?.(item, test);
+    };
+    this.isListed ||= tests.length > 0;
+    const listing = new Pacer().each(tests, add);
+    this.growing = Promise.allSettled([this.growing, listing]).then(() => undefined);
+    await listing;
+    return this.items === items;
   }
 
   /** Starts over, with one item in place of the tests. */
@@ -39,7 +61,7 @@ export class TestTree {
   }
 
   get hasTests(): boolean {
-    return this.items.size > 0;
+    return this.isListed || this.items.size > 0;
   }
 
   /** Adds the item if there is none yet. */
@@ -127,7 +149,8 @@ export class TestTree {
 
   private clear(): void {
     this.verdict = undefined;
-    this.items.clear();
+    this.isListed = false;
+    this.items = new Map();
     this.controller.items.replace([]);
   }
 }
