@@ -1,5 +1,7 @@
-import { readFile, rm } from 'node:fs/promises';
-import { build } from 'esbuild';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { build, transform } from 'esbuild';
+import { lazyEntries, lazyModules } from './scripts/lazy-modules.mjs';
 
 /** A checkout made on Windows may hold CRLF, which no container shell accepts. */
 const containerScripts = {
@@ -12,21 +14,44 @@ const containerScripts = {
 };
 
 const shared = { bundle: true, minify: true, keepNames: true, outdir: 'dist', logLevel: 'warning' };
+const node = { platform: 'node', target: 'node20' };
+
+/** esbuild splits only ES modules, and the editor loads only CommonJS, so each file is converted. */
+async function buildPrograms() {
+  const { outputFiles } = await build({
+    ...shared,
+    ...node,
+    entryPoints: { cli: 'src/cli/main.ts', extension: 'src/editor/extension.ts', ...lazyEntries },
+    format: 'esm',
+    splitting: true,
+    write: false,
+    external: ['vscode'],
+    loader: { '.wasm': 'file' },
+    assetNames: 'grammars/[name]',
+    plugins: [containerScripts, lazyModules],
+  });
+  for (const { path, contents } of outputFiles) {
+    const content = path.endsWith('.js') ? await toCommonJs(contents) : contents;
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, content, { mode: path.endsWith('cli.js') ? 0o755 : 0o644 });
+  }
+}
+
+async function toCommonJs(contents) {
+  const { code } = await transform(contents, {
+    ...node,
+    format: 'cjs',
+    minify: true,
+    supported: { 'dynamic-import': false },
+    // web-tree-sitter reads import.meta.url, which CommonJS lacks.
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;",
+  });
+  return code;
+}
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
-  build({
-    ...shared,
-    entryPoints: { cli: 'src/cli/main.ts', extension: 'src/editor/extension.ts' },
-    platform: 'node',
-    target: 'node20',
-    external: ['vscode', 'cpu-features', '*.node'],
-    loader: { '.wasm': 'file' },
-    assetNames: 'grammars/[name]',
-    plugins: [containerScripts],
-    // web-tree-sitter reads import.meta.url, which a CommonJS bundle lacks.
-    define: { 'import.meta.url': 'bundleUrl' },
-    banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
-  }),
+  buildPrograms(),
   build({ ...shared, entryPoints: ['webview-ui/task-page.ts', 'webview-ui/preview.ts'], target: 'es2022' }),
 ]);

@@ -1,0 +1,81 @@
+// Keeps the start-up of the command and the extension small, with no change to how the source imports things.
+import { resolve } from 'node:path';
+
+/**
+ * Each is left out of whatever imports it, and is loaded when one of its exports is first read. A read at a
+ * module's top level undoes that; test/package/start-up.test.ts notices when start-up grows.
+ */
+const LAZY = [
+  '@huggingface/hub',
+  'diff',
+  'dockerode',
+  'fast-xml-parser',
+  'hyparquet',
+  'hyparquet-compressors',
+  'picomatch',
+  'proper-lockfile',
+  'smol-toml',
+  'tar-stream',
+  'web-tree-sitter',
+  'yaml',
+  'yauzl',
+  './src/attempt/create',
+  './src/attempt/doctor',
+  './src/attempt/export',
+  './src/attempt/lifecycle',
+  './src/benchmarks/registry',
+  './src/datasets/load',
+  './src/datasets/predictions/load',
+  './src/editor/attempt-window',
+  './src/editor/session',
+  './src/review/attempt-comparison',
+  './src/sandbox/docker/engine',
+  './src/scoring/open-prediction',
+  './src/scoring/score',
+];
+
+/** What libraries load for features that we do not use. */
+const UNUSED = [
+  // Its own ssh client, BuildKit, and packing a build's context.
+  { importer: /node_modules.docker(ode|-modem)\b/, filter: /^(ssh2|@grpc\/.*|protobufjs|tar-fs)$/ },
+  // Messages in other languages. English is imported by name.
+  { importer: /node_modules.zod\b/, filter: /\/locales\/index\.js$/ },
+];
+
+const fileOf = (name) => `lazy-${name.replace(/^(@|\.\/src\/)/, '').replaceAll('/', '-')}`;
+const identify = (name, folder) => (name.startsWith('.') ? resolve(folder, name) : name);
+
+export const lazyEntries = Object.fromEntries(LAZY.map((name) => [fileOf(name), `lazy:${name}`]));
+
+/** An importer copies a module's own properties, but keeps its prototype. */
+const standIn = (name) => `
+  let loaded;
+  const get = (_, key) => key === '__esModule' || (loaded ??= require('./${fileOf(name)}.js').lazy)[key];
+  module.exports = Object.create(new Proxy({}, { get }));
+`;
+
+export const lazyModules = {
+  name: 'lazy-modules',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^lazy:/ }, ({ path }) => ({ path: path.split(':')[1], namespace: 'lazy' }));
+    onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `export * as lazy from '${path}';`,
+      resolveDir: '.',
+    }));
+
+    const names = new Map(LAZY.map((name) => [identify(name, '.'), name]));
+    onResolve({ filter: /./, namespace: 'file' }, ({ path, resolveDir }) => {
+      const name = resolveDir.startsWith(resolve('src')) && names.get(identify(path, resolveDir));
+      return name ? { path: name, namespace: 'stand-in' } : undefined;
+    });
+    onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => ({ contents: standIn(path) }));
+    onResolve({ filter: /./, namespace: 'stand-in' }, ({ path }) => ({ path, external: true }));
+
+    for (const unused of UNUSED) {
+      onResolve({ filter: unused.filter }, ({ path, importer }) =>
+        unused.importer.test(importer) ? { path, namespace: 'unused' } : undefined,
+      );
+    }
+    onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
