@@ -14,6 +14,7 @@ const containerScripts = {
 };
 
 const shared = { bundle: true, minify: true, keepNames: true, outdir: 'dist', logLevel: 'warning' };
+const programs = { cli: 'src/cli/main.ts', extension: 'src/editor/extension.ts', worker: 'src/worker.ts' };
 const node = { platform: 'node', target: 'node20' };
 
 /** esbuild splits only ES modules, and the editor loads only CommonJS, so each file is converted. */
@@ -21,9 +22,11 @@ async function buildPrograms() {
   const { outputFiles } = await build({
     ...shared,
     ...node,
-    entryPoints: { cli: 'src/cli/main.ts', extension: 'src/editor/extension.ts', ...lazyEntries },
+    entryPoints: { ...programs, ...lazyEntries },
     format: 'esm',
     splitting: true,
+    // Chunks are then loaded with `require`, which the editor intercepts.
+    supported: { 'dynamic-import': false },
     write: false,
     external: ['vscode'],
     loader: { '.wasm': 'file' },
@@ -42,7 +45,6 @@ async function toCommonJs(contents) {
     ...node,
     format: 'cjs',
     minify: true,
-    supported: { 'dynamic-import': false },
     // web-tree-sitter reads import.meta.url, which CommonJS lacks.
     define: { 'import.meta.url': 'bundleUrl' },
     banner: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;",
