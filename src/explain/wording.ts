@@ -11,7 +11,7 @@ export function count(number: number, noun: string, plural = `${noun}s`): string
 export function unitLabel({ kind, name, path, status, effect }: Unit): string {
   if (kind === 'layout') return `${name} of ${code(path)}`;
   if (status !== 'extra') return effect === 'removes' ? `removal of ${code(name)}` : code(name);
-  if (effect === 'removes') return code(name);
+  if (effect === 'removes' || (kind === 'hunk' && effect === 'replaces')) return code(name);
   return `${effect === 'adds' ? 'removal of' : 'change to'} ${code(name)}`;
 }
 

@@ -13,7 +13,11 @@ const MOST_LISTED = 20;
 
 /** Puts on each failure the gold functions that its test reaches. */
 export class TestLinks extends Disposer {
+  private readonly reported = this.own(new vscode.EventEmitter<readonly vscode.TestMessage[]>());
   private shown?: Explained;
+
+  /** With the messages of one test. */
+  readonly onDidReport = this.reported.event;
 
   constructor(
     private readonly explanations: Explanations,
@@ -54,6 +58,7 @@ export class TestLinks extends Disposer {
     for (const test of linkedIn(explanation)) {
       const messages = messagesOf(test, explanation, this.scores);
       run[test.status === 'failed' ? 'failed' : 'errored'](tree.itemOf(test), messages, test.durationMs);
+      this.reported.fire(messages);
     }
     run.appendOutput(`${explanation.summary}\r\n`);
     run.end();
@@ -65,7 +70,7 @@ export class TestLinks extends Disposer {
 }
 
 /** The editor shows a message's first line beside the code, and of an expected and an actual value only their diff. */
-export function messagesOf(test: LinkedTest, { summary }: Explanation, scores: Scores): vscode.TestMessage[] {
+function messagesOf(test: LinkedTest, { summary }: Explanation, scores: Scores): vscode.TestMessage[] {
   const failure = toTestMessage(test, scores.locate.bind(scores));
   const needed = test.reaches.filter((reach) => reach.needed);
   const names = listed((needed.length > 0 ? needed : test.reaches).map(({ name }) => name));

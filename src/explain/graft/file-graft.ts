@@ -62,12 +62,15 @@ export async function fileGraft(path: string, files: Sides): Promise<FileGraft> 
     const { kind, name } = difference;
     const [ownLines, goldLines] = [codeOf(difference.own), codeOf(difference.gold)];
     const [base, own, gold] = [before, mine, theirs].map(({ texts }) => texts.get(name ?? ''));
-    const status = name ? statusOf({ base, own, gold }, Object.is) : hunkStatus(difference, origins);
+    const ofUnit = name ? statusOf({ base, own, gold }, Object.is) : hunkStatus(difference, origins);
+    const status = ofFile === 'different' ? ofUnit : ofFile;
+    // A hunk is known by the lines of whoever wrote it.
+    const isNamedByOwn = goldLines.length === 0 || (status === 'extra' && ownLines.length > 0);
     const unit: Unit = {
       path,
-      name: name ?? hunkName(goldLines.length > 0 ? goldLines : ownLines),
+      name: name ?? hunkName(isNamedByOwn ? ownLines : goldLines),
       kind,
-      status: ofFile === 'different' ? status : ofFile,
+      status,
       effect: name ? effectOf(own, gold) : effectOf(ownLines[0], goldLines[0]),
       line: ownLines[0]?.number ?? places.get(difference),
     };
