@@ -16,6 +16,8 @@ export interface Prediction {
   /** The source of the task, where the run names one that is still there. */
   readonly source?: string;
   readonly results?: SavedResults;
+  /** The absolute path of the agent's log, where the run kept one. It may hold the runs of other tasks too. */
+  readonly trajectory?: string;
   /** For whoever chooses it, such as that the harness would pass over it. */
   readonly warning?: Warning;
 }

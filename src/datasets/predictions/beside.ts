@@ -5,9 +5,10 @@ import type { Prediction } from '../../model/prediction';
 import { readEvaluation } from './evaluation';
 import { RunFolder } from './run-folder';
 import { Scan } from './scan';
+import { trajectoryFinder } from './trajectories';
 import { isSameSlot, isSameTry } from './tries';
 
-/** Gives the predictions of one file the results that a harness left beside it, the latest where there are several. */
+/** Gives the predictions of one file the trajectories and results that lie beside it, the latest where there are several. */
 export async function withResultsBeside(
   predictions: readonly Prediction[],
   path: string,
@@ -24,7 +25,8 @@ export async function withResultsBeside(
   );
 
   let stale = 0;
-  const completed = predictions.map((given) => {
+  const withTrajectory = await trajectoryFinder(folder, predictions);
+  const completed = predictions.map(withTrajectory).map((given) => {
     // A bare patch takes its folder's results only if they are known to be of it.
     const isOwn =
       given.task === undefined && own?.patch !== undefined && isSameTry({ ...given, task: own.task }, own);

@@ -5,6 +5,7 @@ import { reportEntries } from '../../benchmarks/report';
 import type { Prediction, SavedResults } from '../../model/prediction';
 import { attemptIn, taskIn } from './names';
 import type { RunFolder } from './run-folder';
+import { trajectoryIn } from './trajectories';
 
 export const RESULT_FILE = /^(report\.json|run_instance\.log|test_output(_p2p_.+)?\.txt)$/;
 
@@ -31,6 +32,7 @@ export async function readEvaluation(folder: RunFolder): Promise<Prediction | un
   const placed = placeOf(folder);
   return {
     ...placed,
+    ...trajectoryIn(folder),
     task: report?.task ?? placed.task,
     where: folder.label(),
     patch: patchName === undefined ? undefined : await folder.read(patchName),

@@ -51,7 +51,8 @@ async function readRecords(path: string, name: string, signal: AbortSignal): Pro
     const where = `${name}, ${item.place}`;
     const reading = 'value' in item ? readRecord(item.value, item.key, namedTask) : undefined;
     isOurs ||= reading !== undefined && reading.kind !== 'foreign';
-    if (reading?.kind === 'prediction') predictions.push({ ...reading.fields, where });
+    if (reading?.kind === 'prediction')
+      predictions.push({ ...reading.fields, where, ...(reading.hasSteps && { trajectory: path }) });
     else if (reading) rejected.push({ where, reason: reading.reason, id: reading.id });
     else if ('reason' in item) rejected.push({ where, reason: item.reason, id: item.key });
     if (isOurs) continue;

@@ -9,7 +9,7 @@ import { FEATURE_TASK, taskIn } from './names';
 type Fields = Pick<Prediction, 'task' | 'model' | 'attemptNumber' | 'patch' | 'warning'>;
 
 type Reading =
-  | { readonly kind: 'prediction'; readonly fields: Fields }
+  | { readonly kind: 'prediction'; readonly fields: Fields; readonly hasSteps: boolean }
   /** `foreign` is for a value that was never meant as a prediction. */
   | { readonly kind: 'broken' | 'foreign'; readonly reason: string; readonly id?: string };
 
@@ -69,6 +69,7 @@ export function readRecord(value: unknown, key?: string, namedTask?: string): Re
   const task = id ?? (isText(configured) ? taskIn(configured) : undefined) ?? namedTask;
   return {
     kind: 'prediction',
+    hasSteps: isTrajectory || (Array.isArray(row.history) && row.history.length > 0),
     fields: {
       task,
       model,

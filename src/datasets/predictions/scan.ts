@@ -6,6 +6,7 @@ import { readPredictionFile } from './file';
 import { MALFORMED, NOT_PREDICTIONS } from './mistakes';
 import { PATCH_FILE, stemOf, taskIn, TRAJECTORY_FILE } from './names';
 import type { RunFolder } from './run-folder';
+import { trajectoryFinder } from './trajectories';
 import { readTrial } from './trial';
 import { mergeTries, type Sighting } from './tries';
 
@@ -58,7 +59,11 @@ export class Scan {
     const own = new Set(records.flat().map(({ task }) => task));
     const isRecorded = (task: string): boolean => own.has(task) || recorded.has(task);
     const unread = folder.fileNames.filter((name) => TRAJECTORY_FILE.test(name) && !isRecorded(stemOf(name)));
-    const groups = [...records, ...(await this.files(folder, unread))];
+    const withTrajectory = await trajectoryFinder(folder, records.flat());
+    const groups = [
+      ...records.map((group) => group.map(withTrajectory)),
+      ...(await this.files(folder, unread)),
+    ];
     groups.push(...(evaluation ? [[evaluation]] : await this.patches(folder)));
     for (const name of folder.depth < MAX_DEPTH ? folder.folders : []) {
       if (BULK.test(name) || (name === 'trajs' && own.size > 0)) continue;

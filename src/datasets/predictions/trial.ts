@@ -11,6 +11,7 @@ import type { Prediction } from '../../model/prediction';
 import type { Log } from '../../model/score';
 import { MALFORMED } from './mistakes';
 import type { RunFolder } from './run-folder';
+import { trajectoryIn } from './trajectories';
 
 const RESULT = 'result.json';
 const PATCH = 'solution.patch';
@@ -49,6 +50,7 @@ export async function readTrial(folder: RunFolder): Promise<Prediction | undefin
     where: folder.label(),
     patch: (await collected?.read(PATCH)) ?? (await artifacts?.read(PATCH)),
     source: trial.config && (await findSource(task, trial.config.task.path, folder.path)),
+    ...trajectoryIn(await folder.child('agent').catch(() => undefined)),
     results: {
       resolved: rewards && mainReward(rewards) === 1,
       savedAt: trial.finished_at?.toISOString() ?? (await folder.modifiedAt(RESULT)),

@@ -39,6 +39,7 @@ function joined(a: Sighting, b: Sighting): Sighting {
     patch: first.patch ?? second.patch,
     source: first.source ?? second.source,
     warning: first.warning ?? second.warning,
+    trajectory: first.trajectory ?? second.trajectory,
     results: second.results,
     where: second.results ? second.where : first.where,
     file: second.results ? second.file : first.file,
@@ -84,7 +85,18 @@ export function numberTries(sightings: readonly Sighting[]): Prediction[] {
       source,
       results,
       warning,
+      trajectory,
     } = sighting;
-    return { task, model, attemptNumber, where, patch, source, results, warning };
+    return {
+      task,
+      model,
+      attemptNumber,
+      where,
+      patch,
+      source,
+      results,
+      warning,
+      ...(trajectory && { trajectory }),
+    };
   });
 }
