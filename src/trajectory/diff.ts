@@ -49,7 +49,11 @@ function side({ lines }: Hunk, mark: '+' | '-'): string[] {
 
 function unifiedFiles(lines: readonly string[], place: Place): FileDiff[] {
   const files: FileDiff[] = [];
-  const nameIn = (line = ''): string => line.slice(4).replace(/\t.*/, '').replace(/^[ab]\//, '');
+  const nameIn = (line = ''): string =>
+    line
+      .slice(4)
+      .replace(/\t.*/, '')
+      .replace(/^[ab]\//, '');
   const isHeader = (index: number): boolean =>
     /^--- /.test(lines[index] ?? '') && /^\+\+\+ /.test(lines[index + 1] ?? '');
   let file: FileDiff | undefined;

@@ -20,13 +20,15 @@ interface Hit extends Row {
   readonly isMatch: boolean;
 }
 
-const PATH = /^[^\s:"'<>|*=,;]*[\p{L}\d_][^\s:"'<>|*=,;]*$/u;
+const PATH = /^(?=.*[\p{L}\d_])[^\s:"'<>|*=,;]+$/u;
 const NAMED = /^((?:[A-Z]:\\)?[^\s:]+):(.*)$/s;
 const NAMED_AND_NUMBERED = /^((?:[A-Z]:\\)?[^\s:][^:]*):(\d+):(.*)$/s;
 const BARE = /^(\d+)([:-])(.*)$/s;
 
 export function readHits(lines: readonly string[], search: Search): Pick<Effects, 'reads' | 'seen'> {
-  const hits = hitsIn(lines, search).map((hit) => (hit && search.isShifted ? { ...hit, number: undefined } : hit));
+  const hits = hitsIn(lines, search).map((hit) =>
+    hit && search.isShifted ? { ...hit, number: undefined } : hit,
+  );
   const seen = hits.flatMap((hit): Sighting[] =>
     hit?.isMatch
       ? [{ path: locate(search.place, hit.name), ...(hit.number && { line: hit.number }), text: hit.text }]
@@ -54,7 +56,11 @@ function hitsIn(lines: readonly string[], { target, isNumbered, hasContext }: Se
   const named = lines.map((line): Hit | undefined => {
     const [, name = '', first = '', second = ''] = pattern.exec(line) ?? [];
     if (!isNamePossible(name, isNumbered) || !isUnder(name)) return undefined;
-    return { name, isMatch: true, ...(isNumbered ? { number: Number(first), text: second } : { text: first }) };
+    return {
+      name,
+      isMatch: true,
+      ...(isNumbered ? { number: Number(first), text: second } : { text: first }),
+    };
   });
   // A line of context, `a.py-7-if x:`, may itself look like a hit.
   const names = hasContext ? [...new Set(named.flatMap((hit) => hit?.name ?? []))] : [];
@@ -66,7 +72,8 @@ function hitsIn(lines: readonly string[], { target, isNumbered, hasContext }: Se
     if (around) return bareHit(around, line.slice(around.length + 1), isNumbered, false);
     if (hasNames) return named[index];
     // On a terminal, ripgrep names each file once, above its hits.
-    if (isNumbered && PATH.test(line) && BARE.test(lines[index + 1] ?? '') && !BARE.test(line)) heading = line;
+    if (isNumbered && PATH.test(line) && BARE.test(lines[index + 1] ?? '') && !BARE.test(line))
+      heading = line;
     return heading === undefined ? undefined : bareHit(heading, line, isNumbered, !hasContext);
   });
 }

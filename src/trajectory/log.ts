@@ -113,5 +113,10 @@ export function rows(value: unknown): Row[] {
 
 /** A string, or the text of a list of parts. */
 export function content(value: unknown): string {
-  return text(value) ?? rows(value).flatMap((part) => text(part.text) ?? []).join('\n');
+  return (
+    text(value) ??
+    rows(value)
+      .flatMap((part) => text(part.text) ?? [])
+      .join('\n')
+  );
 }

@@ -3,7 +3,8 @@ import { isOutside } from './place';
 
 export type UnphasedStep = Omit<Step, 'phase' | 'isRepair'>;
 
-const TEST = /(^|\/)(tests?|testing|__tests__|spec)\/|(^|\/)(test_[^/]*|conftest\.py)$|([._-](test|spec)|Tests?)\.\w+$/;
+const TEST =
+  /(^|\/)(tests?|testing|__tests__|spec)\/|(^|\/)(test_[^/]*|conftest\.py)$|([._-](test|spec)|Tests?)\.\w+$/;
 const SCRATCH = /^(test|repro|debug|verify|check|demo)[^/]*$|^\/tmp\/[^/]*$/i;
 const NOTES = /(^|[/_-])(plan|todo|notes)\.(md|txt)$/i;
 const PROSE = /\.(md|rst|adoc)$|(^|\/)(readme|contributing|instructions?|problem\w*|issue|task)(\.txt)?$/i;
@@ -19,15 +20,18 @@ export function assignPhases(steps: readonly UnphasedStep[]): Step[] {
 
   let phase: Phase = 'understanding';
   let hasEdited = false;
-  let isBroken = false;
+  /** The targets of the check that is being repaired. */
+  let broken: string | undefined;
   return steps.map((step, index) => {
     const isLast = index === steps.length - 1;
     const isThought = step.tool === 'message' && phase !== 'understanding' && !isLast;
     phase = phaseOf(step, isTrial, hasEdited) ?? (isThought ? 'planning' : phase);
     hasEdited ||= phase === 'editing';
-    const passed = step.check?.passed;
-    const isRepair = isBroken && passed !== true;
-    if (passed !== undefined) isBroken = hasEdited && !passed;
+    const [passed, targets] = [step.check?.passed, step.check?.targets.join()];
+    // Some agents log no exit status, so a check that no longer shows a failure counts as mended.
+    if (passed ?? targets === broken) broken = undefined;
+    const isRepair = broken !== undefined;
+    if (passed === false && hasEdited) broken = targets;
     return { ...step, phase, isRepair };
   });
 }
@@ -46,7 +50,10 @@ function phaseOf(
   const edits = step.edits.filter(({ isRevert }) => !(isRevert && step.check));
   const edited = [...edits.map(({ path }) => path), ...(step.failedEdits ?? [])];
   const isCode = (path: string): boolean =>
-    !isTrial(path) && !NOTES.test(path) && !BY_PRODUCT.test(path) && !(isOutside(path) && /^\/tmp\//.test(path));
+    !isTrial(path) &&
+    !NOTES.test(path) &&
+    !BY_PRODUCT.test(path) &&
+    !(isOutside(path) && /^\/tmp\//.test(path));
   if (edited.some(isCode)) return 'editing';
   if (step.check || edited.some(isTrial)) return 'verification';
   if (step.purpose === 'plan' || edited.some((path) => NOTES.test(path))) return 'planning';

@@ -32,7 +32,9 @@ export function isOutside(path: string): boolean {
 
 function resolve(folder: string, name: string): string {
   const isWindows = [folder, name].some((each) => /^[A-Za-z]:[\\/]/.test(each));
-  const [base = '', path = ''] = [folder, name].map((each) => (isWindows ? each.replaceAll('\\', '/') : each));
+  const [base = '', path = ''] = [folder, name].map((each) =>
+    isWindows ? each.replaceAll('\\', '/') : each,
+  );
   // `..` would cancel an unknown folder.
   if (path.includes(UNKNOWN)) return path;
   if (/^(\/|~|[A-Za-z]:\/)/.test(path)) return trimmed(posix.normalize(path));

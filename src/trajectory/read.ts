@@ -26,9 +26,13 @@ export async function readTrajectory(
   const files = [path];
   const log = await format.read(records, follower(path, files, job));
   if (log.calls.length === 0) {
-    throw new BenchError('empty-trajectory', `${basename(path)} is a log of ${format.name}, but holds no steps.`, {
-      remedy: 'Check that the agent ran, and that the file is whole.',
-    });
+    throw new BenchError(
+      'empty-trajectory',
+      `${basename(path)} is a log of ${format.name}, but holds no steps.`,
+      {
+        remedy: 'Check that the agent ran, and that the file is whole.',
+      },
+    );
   }
   const id = log.task ?? taskOfPlace(path);
   const steps = await stepsOf({ ...log, task: id ?? task }, job.signal);

@@ -21,7 +21,11 @@ const GIVE_TRAJECTORY =
   'Give the log of a run of SWE-agent, mini-swe-agent, OpenHands, Claude Code, Codex or Gemini CLI, or an ATIF file.';
 
 /** Of a file with several runs, only the last run of `task` is kept. */
-export async function readRecords(path: string, task: string | undefined, job: Job): Promise<{ format: Format; records: Row[] }> {
+export async function readRecords(
+  path: string,
+  task: string | undefined,
+  job: Job,
+): Promise<{ format: Format; records: Row[] }> {
   const found = await stat(path).catch((error: unknown) => {
     throw unreadable(path, error);
   });
@@ -63,17 +67,24 @@ function unchosen(name: string, task: string | undefined, tasks: readonly string
   const remedy = `Choose one with --task: ${listed(tasks)}.`;
   return task === undefined
     ? new BenchError('task-required', `${name} holds runs of ${tasks.length} tasks.`, { remedy })
-    : new BenchError('task-not-found', `${name} holds no run of ${task}.`, { remedy });
+    : new BenchError('unknown-task', `${name} holds no run of ${task}.`, { remedy });
 }
 
-async function notATrajectory(path: string, records: readonly Row[], broken: readonly string[]): Promise<BenchError> {
+async function notATrajectory(
+  path: string,
+  records: readonly Row[],
+  broken: readonly string[],
+): Promise<BenchError> {
   const name = basename(path);
   const refusal = (message: string, details?: readonly string[]): BenchError =>
     new BenchError('not-a-trajectory', message, { remedy: GIVE_TRAJECTORY, details });
   const values = records.flatMap((record) => [record, ...Object.values(record).filter(isRow)]);
-  const has = (...fields: string[]): boolean => values.some((value) => fields.some((field) => field in value));
-  if (has('model_patch', 'fix_patch')) return refusal(`${name} holds predictions, not a trajectory: it has patches, but no steps.`);
-  if (has('resolved', 'resolved_ids', 'tests_status')) return refusal(`${name} is an evaluation report, not a trajectory.`);
+  const has = (...fields: string[]): boolean =>
+    values.some((value) => fields.some((field) => field in value));
+  if (has('model_patch', 'fix_patch'))
+    return refusal(`${name} holds predictions, not a trajectory: it has patches, but no steps.`);
+  if (has('resolved', 'resolved_ids', 'tests_status'))
+    return refusal(`${name} is an evaluation report, not a trajectory.`);
   if (records.some(isTaskRow)) return refusal(`${name} is a dataset of tasks, not a trajectory.`);
 
   const bytes = await readContent(path).catch(() => undefined);

@@ -13,9 +13,9 @@ const CUTS = [
   /\n<\/output_head>\n<elided_chars>\n.*\n<\/elided_chars>\n<output_tail>\n/,
   /<response clipped>(?:<NOTE>[^]*?<\/NOTE>)?/,
   /\n?\[\.\.\. (?:Observation truncated due to length|output limited to \d+ bytes[^\]\n]*) \.\.\.\]\n?/,
-  /\n*\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\.\n*/,
-  /\n*\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]\n*/,
-  /\n*\.\.\. \[CONTENT TRUNCATED\] \.\.\.\n*/,
+  /\n?\n?\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\.\n?\n?/,
+  /\n?\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]\n?\n?/,
+  /\n?\.\.\. \[CONTENT TRUNCATED\] \.\.\.\n?/,
 ];
 const CUT = new RegExp(CUTS.map(({ source }) => source).join('|'));
 

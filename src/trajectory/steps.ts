@@ -1,7 +1,7 @@
 import type { Step } from '../model/activity';
 import { clip } from '../model/text';
 import { pauser } from '../patch/pause';
-import { type Call, type Log } from './log';
+import type { Call, Log } from './log';
 import { Memory } from './memory';
 import { assignPhases, type UnphasedStep } from './phases';
 import { moveTo, type Place } from './place';
@@ -26,14 +26,22 @@ export async function stepsOf(log: Log, signal: AbortSignal): Promise<Step[]> {
     memory.note(effects);
     const { tool, message, at, result } = call;
     const command = call.text ?? commandOf(call) ?? inOneLine(call);
-    steps.push({ turn, tool, command, ...(message && { message }), output: result?.output ?? '', ...effects, ...(at && { at }) });
+    steps.push({
+      turn,
+      tool,
+      command,
+      ...(message && { message }),
+      output: result?.output ?? '',
+      ...effects,
+      ...(at && { at }),
+    });
   }
   return assignPhases(steps);
 }
 
 function guessRoot(calls: readonly Call[]): string {
   for (const { input } of calls) {
-    const root = USUAL_ROOT.exec(Object.values(input).filter((value) => typeof value === 'string').join(' '))?.[1];
+    const root = USUAL_ROOT.exec(JSON.stringify(input))?.[1];
     if (root) return root;
   }
   return '';
@@ -41,7 +49,9 @@ function guessRoot(calls: readonly Call[]): string {
 
 function inOneLine({ tool, input }: Call): string {
   if (tool === 'message') return '';
-  const given = Object.entries(input).filter(([, value]) => value !== null && value !== undefined && value !== '');
+  const given = Object.entries(input).filter(
+    ([, value]) => value !== null && value !== undefined && value !== '',
+  );
   const shown = given.map(([name, value]) => `${name}=${clip(JSON.stringify(value), LONGEST_CALL / 2)}`);
   return clip([tool, ...shown].join(' '), LONGEST_CALL);
 }

@@ -32,7 +32,8 @@ async function addTrajectory(list: CallList, trajectory: Row, follow: Follow): P
     const results = rows(row(step.observation).results);
     const children: Row[] = [];
     // The system's sub-agents only sum up the context.
-    const references = step.source === 'agent' ? results.flatMap((each) => rows(each.subagent_trajectory_ref)) : [];
+    const references =
+      step.source === 'agent' ? results.flatMap((each) => rows(each.subagent_trajectory_ref)) : [];
     for (const { trajectory_id: id, trajectory_path: path } of references) {
       const inner = [...embedded].find((each) => id !== undefined && each.trajectory_id === id);
       if (inner) embedded.delete(inner);
@@ -57,9 +58,13 @@ function addStep(list: CallList, step: Row, results: readonly Row[], hasChildren
 
   const unnamed = results.filter((result) => !result.source_call_id);
   const made = calls.map((call, index): Call => {
-    const result = results.find((each) => each.source_call_id && each.source_call_id === call.tool_call_id) ?? unnamed[index];
+    const result =
+      results.find((each) => each.source_call_id && each.source_call_id === call.tool_call_id) ??
+      unnamed[index];
     const output = content(result?.content);
-    const isError = /^<tool_use_error>|\[error\] tool reported failure/m.test(output) || row(result?.extra).is_error === true;
+    const isError =
+      /^<tool_use_error>|\[error\] tool reported failure/m.test(output) ||
+      row(result?.extra).is_error === true;
     return {
       reply: step,
       tool: text(call.function_name) ?? 'unknown',
@@ -83,7 +88,10 @@ function callsInText(message: string): { calls: Row[]; words: string } {
   const tagged = /<function=([\w.-]+)>([^]*?)(?:<\/function>|$)/g;
   const calls = [...message.matchAll(tagged)].map(([, name, body = '']) => {
     const parameters = [...body.matchAll(/<parameter=(\w+)>([^]*?)<\/parameter>/g)];
-    return { function_name: name, arguments: Object.fromEntries(parameters.map(([, key = '', value]) => [key, value])) };
+    return {
+      function_name: name,
+      arguments: Object.fromEntries(parameters.map(([, key = '', value]) => [key, value])),
+    };
   });
   return { calls, words: message.replace(tagged, '') };
 }

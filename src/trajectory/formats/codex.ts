@@ -4,8 +4,10 @@ import { CallList, content, type Format, integer, type Log, row, text } from '..
 
 export const codex: Format = {
   name: 'codex',
-  recognises: ({ type }) => /^(session_meta|response_item|thread\.started|item\.completed)$/.test(String(type)),
-  read: (records) => (records.some(({ type }) => type === 'item.completed') ? readEvents(records) : readRollout(records)),
+  recognises: ({ type }) =>
+    /^(session_meta|response_item|thread\.started|item\.completed)$/.test(String(type)),
+  read: (records) =>
+    records.some(({ type }) => type === 'item.completed') ? readEvents(records) : readRollout(records),
 };
 
 function readRollout(records: readonly Row[]): Log {

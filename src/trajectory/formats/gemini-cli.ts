@@ -8,7 +8,8 @@ export const geminiCli: Format = {
     (record.type === 'init' && 'session_id' in record) ||
     ('sessionId' in record && 'projectHash' in record) ||
     [record, ...rows(record.messages)].some(({ type }) => type === 'gemini'),
-  read: (records) => (records.some(({ type }) => type === 'init') ? readStream(records) : readSession(records)),
+  read: (records) =>
+    records.some(({ type }) => type === 'init') ? readStream(records) : readSession(records),
 };
 
 function readSession(records: readonly Row[]): Log {
@@ -47,12 +48,19 @@ function readStream(records: readonly Row[]): Log {
     list.say(reply, words, at);
     words = '';
     if (record.type === 'tool_use')
-      list.add({ reply, tool: text(record.tool_name) ?? 'unknown', input: row(record.parameters), at }, record.tool_id);
+      list.add(
+        { reply, tool: text(record.tool_name) ?? 'unknown', input: row(record.parameters), at },
+        record.tool_id,
+      );
     else reply++;
     if (record.type !== 'tool_result') continue;
     const output = text(record.output ?? row(record.error).message) ?? '';
     list.answer(record.tool_id, { output, isError: record.status !== 'success' });
   }
   list.say(reply, words);
-  return { calls: list.finish(), keepsShell: false, model: text(records.find(({ type }) => type === 'init')?.model) };
+  return {
+    calls: list.finish(),
+    keepsShell: false,
+    model: text(records.find(({ type }) => type === 'init')?.model),
+  };
 }

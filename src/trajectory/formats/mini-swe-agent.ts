@@ -13,11 +13,16 @@ export const miniSweAgent: Format = {
     const run = records.find((record) => 'messages' in record);
     const list = new CallList();
     let waiting: unknown[] = [];
-    for (const message of run ? rows(run.messages) : records) {
-      const actions = message.role === 'assistant' || message.object === 'response' ? actionsIn(message) : undefined;
+    const messages = run ? rows(run.messages) : records;
+    for (const message of messages) {
+      const actions =
+        message.role === 'assistant' || message.object === 'response' ? actionsIn(message) : undefined;
       if (!actions) {
         const id = message.tool_call_id ?? message.call_id ?? waiting.shift();
-        if (message.role !== 'exit') list.answer(id, resultIn(message));
+        // What a submission prints ends the run, and is never shown to the model.
+        const isSubmission =
+          message === messages.at(-1) && !content(message.content ?? message.output).includes('returncode');
+        if (!isSubmission) list.answer(id, resultIn(message));
         continue;
       }
       const time = row(message.extra).timestamp ?? message.timestamp;
@@ -25,7 +30,9 @@ export const miniSweAgent: Format = {
       const words = content(message.content);
       list.say(message, actions.length > 0 ? words.replace(FENCED, '') : words, at);
       waiting = actions.map((action) => action.tool_call_id ?? action);
-      actions.forEach(({ command }, index) => list.add({ reply: message, tool: 'bash', input: { command }, at }, waiting[index]));
+      actions.forEach(({ command }, index) =>
+        list.add({ reply: message, tool: 'bash', input: { command }, at }, waiting[index]),
+      );
     }
     const info = row(run?.info);
     const config = row(info.config);
@@ -44,7 +51,8 @@ function actionsIn(message: Row): Row[] {
   const { actions } = row(message.extra);
   if (Array.isArray(actions)) return rows(actions);
   const calls = rows(message.tool_calls).filter((call) => row(call.function).name === 'bash');
-  if (calls.length > 0) return calls.map((call) => ({ ...row(row(call.function).arguments), tool_call_id: call.id }));
+  if (calls.length > 0)
+    return calls.map((call) => ({ ...row(row(call.function).arguments), tool_call_id: call.id }));
   // A reply with several blocks is refused, and none of them is run.
   const blocks = [...content(message.content).matchAll(FENCED)];
   return blocks.length === 1 ? blocks.map(([, command]) => ({ command })) : [];

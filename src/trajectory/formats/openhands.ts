@@ -6,14 +6,17 @@ const BOOKKEEPING = /^(system|recall|change_agent_state|condensation(_request)?|
 const EDITOR_FIELDS = ['command', 'path', 'view_range', 'old_str', 'new_str', 'insert_line', 'file_text'];
 
 export function isOpenHandsRun(record: Row): boolean {
-  return 'instance_id' in record && ('history' in record || 'test_result' in record) && !('trajectory' in record);
+  return (
+    'instance_id' in record && ('history' in record || 'test_result' in record) && !('trajectory' in record)
+  );
 }
 
 export const openHands: Format = {
   name: 'openhands',
   recognises: (record) =>
     isOpenHandsRun(record) ||
-    ('source' in record && ('action' in record || 'observation' in record || /Event$/.test(String(record.kind)))),
+    ('source' in record &&
+      ('action' in record || 'observation' in record || /Event$/.test(String(record.kind)))),
   read(records) {
     const run = records.find(isOpenHandsRun);
     // Early versions keep each action with its observation, as a pair.
@@ -21,13 +24,18 @@ export const openHands: Format = {
     const list = new CallList();
     events.forEach((event, index) => {
       if ('kind' in event) addSdkEvent(list, event);
-      else if ('observation' in event) list.answer(event.cause ?? events[index - 1]?.id ?? events[index - 1], resultOf(event));
+      else if ('observation' in event)
+        list.answer(event.cause ?? events[index - 1]?.id ?? events[index - 1], resultOf(event));
       else if (event.source === 'agent') addAction(list, event, events[index + 1]);
     });
     const calls = list.finish();
     const prompts = events.filter(({ source }) => source === 'user');
-    const prompt = prompts.map((event) => content(row(event.args).content ?? row(event.llm_message).content)).join('\n');
-    const response = events.map((event) => row(row(event.tool_call_metadata).model_response)).find(({ model }) => model);
+    const prompt = prompts
+      .map((event) => content(row(event.args).content ?? row(event.llm_message).content))
+      .join('\n');
+    const response = events
+      .map((event) => row(row(event.tool_call_metadata).model_response))
+      .find(({ model }) => model);
     return {
       calls,
       keepsShell: true,
@@ -46,18 +54,26 @@ function addAction(list: CallList, event: Row, next: Row = {}): void {
   const response = row(metadata.model_response);
   const reply = response.id ?? event;
   list.say(reply, text(args.thought), at);
-  if (action === 'message' || action === 'finish') list.say(reply, text(args.content ?? args.final_thought), at);
+  if (action === 'message' || action === 'finish')
+    list.say(reply, text(args.content ?? args.final_thought), at);
   if (action === 'message') return;
 
   const tool = text(metadata.function_name) ?? action;
-  const add = (kind: string, input: Row): void => list.add({ reply, tool, kind, input, at }, event.id ?? event);
-  if (action === 'run') return add(String(args.is_input) === 'true' ? 'keys' : 'run', { command: args.command });
-  if (action === 'read') return add('file_editor', { command: 'view', path: args.path, view_range: args.view_range });
+  const add = (kind: string, input: Row): void =>
+    list.add({ reply, tool, kind, input, at }, event.id ?? event);
+  if (action === 'run')
+    return add(String(args.is_input) === 'true' ? 'keys' : 'run', { command: args.command });
+  if (action === 'read')
+    return add('file_editor', { command: 'view', path: args.path, view_range: args.view_range });
   if (action === 'think' || action === 'finish') return add(action, {});
   if (action !== 'edit' && tool !== 'str_replace_editor') return add(action, args);
   // Some versions turn the editor's call into Python, and keep its arguments only in the model's response.
-  const asked = rows(row(rows(response.choices)[0]?.message).tool_calls).find(({ id }) => id === metadata.tool_call_id);
-  const given = args.command ? args : { path: row(next.extras).path, ...args, ...row(row(asked?.function).arguments) };
+  const asked = rows(row(rows(response.choices)[0]?.message).tool_calls).find(
+    ({ id }) => id === metadata.tool_call_id,
+  );
+  const given = args.command
+    ? args
+    : { path: row(next.extras).path, ...args, ...row(row(asked?.function).arguments) };
   add('file_editor', Object.fromEntries(EDITOR_FIELDS.map((name) => [name, (given as Row)[name]])));
 }
 

@@ -7,4 +7,12 @@ import { miniSweAgent } from './mini-swe-agent';
 import { openHands } from './openhands';
 import { sweAgent } from './swe-agent';
 
-export const FORMATS: readonly Format[] = [atif, sweAgent, miniSweAgent, openHands, claudeCode, codex, geminiCli];
+export const FORMATS: readonly Format[] = [
+  atif,
+  sweAgent,
+  miniSweAgent,
+  openHands,
+  claudeCode,
+  codex,
+  geminiCli,
+];

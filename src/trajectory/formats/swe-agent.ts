@@ -3,7 +3,8 @@ import { type Call, content, type Format, row, rows, text } from '../log';
 import { Options } from '../shell/options';
 import { parseScript } from '../shell/syntax';
 
-const OWN_COMMAND = /^(str_replace_editor|open|goto|scroll_up|scroll_down|set_cursors|create|edit|insert|find_file|search_dir|search_file|submit|exit_\w+)(?=\s|$)/;
+const OWN_COMMAND =
+  /^(str_replace_editor|open|goto|scroll_up|scroll_down|set_cursors|create|edit|insert|find_file|search_dir|search_file|submit|exit_\w+)(?=\s|$)/;
 
 export const sweAgent: Format = {
   name: 'swe-agent',
@@ -22,7 +23,10 @@ export const sweAgent: Format = {
         text: action,
         message: content(step.thought).trim(),
         cwd: text(before.working_dir),
-        result: { output: content(step.observation), isError: /^The command .* was cancelled/s.test(content(step.observation)) },
+        result: {
+          output: content(step.observation),
+          isError: /^The command .* was cancelled/s.test(content(step.observation)),
+        },
       });
     }
     const config = row(run.replay_config);
@@ -44,7 +48,8 @@ async function callOf(action: string, openFile?: string): Promise<Pick<Call, 'to
   if (tool.startsWith('exit_')) return { tool, kind: 'submit', input: {} };
   const path = openFile === 'n/a' ? undefined : openFile;
   const block = /^edit(?: +(\d+):(\d+))? *\n([^]*?)\n?end_of_edit$/.exec(action);
-  if (block) return { tool, kind: 'edit_window', input: { path, start: block[1], end: block[2], after: block[3] } };
+  if (block)
+    return { tool, kind: 'edit_window', input: { path, start: block[1], end: block[2], after: block[3] } };
 
   const [, ...args] = (await parseScript(action))[0]?.commands[0]?.argv ?? [];
   if (tool === 'str_replace_editor') return { tool, input: editorInput(args) };

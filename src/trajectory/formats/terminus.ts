@@ -21,11 +21,16 @@ export function terminalCalls(calls: readonly Call[], screen: string): Call[] {
     if (start < 0) return { ...call, result: { output: '' } };
     let from = start + 1;
     let echo = lines[start]!.replace(PROMPT, '');
-    while (echo.length < first.length && lines[from] && first.startsWith(echo + lines[from])) echo += lines[from++];
+    while (echo.length < first.length && lines[from] && first.startsWith(echo + lines[from]))
+      echo += lines[from++];
     for (let left = more.length; left > 0 && /^>( |$)/.test(lines[from] ?? ''); left--) from++;
     const end = lines.findIndex((line, index) => index >= from && PROMPT.test(line));
     done = end < 0 ? lines.length : end;
     const output = lines.slice(from, done).join('\n');
-    return { ...call, cwd: PROMPT.exec(lines[start]!)?.[1], result: { output: end < 0 ? output.trimEnd() : output } };
+    return {
+      ...call,
+      cwd: PROMPT.exec(lines[start]!)?.[1],
+      result: { output: end < 0 ? output.trimEnd() : output },
+    };
   });
 }

@@ -11,7 +11,8 @@ export interface Complaint {
 }
 
 const SHELL = String.raw`(?:\S*\b(?:ba|z|da)?sh: (?:(?:line )?\d+: )?)`;
-const CAUSE = 'No such file or directory|Is a directory|Not a directory|Permission denied|Read-only file system';
+const CAUSE =
+  'No such file or directory|Is a directory|Not a directory|Permission denied|Read-only file system';
 const VERB = String.raw`(?:can't read|can't open file|cannot \w+(?: regular file| file)?|error reading|read error on)`;
 
 const PATTERNS = [
@@ -37,7 +38,8 @@ export function complaintIn(line: string): Complaint | undefined {
   if (!line.includes(': ')) return undefined;
   for (const pattern of PATTERNS) {
     const groups = pattern.exec(line)?.groups;
-    if (groups) return { program: groups.program, name: groups.name, isMissing: line.includes('No such file') };
+    if (groups)
+      return { program: groups.program, name: groups.name, isMissing: line.includes('No such file') };
   }
   return undefined;
 }
@@ -51,9 +53,15 @@ export function isSyntaxError(line: string): boolean {
 export function isAbout({ program, name }: Complaint, { stages, text }: Action): boolean {
   const plain = (path = ''): string => posix.basename(path).replace(/^(python)[\d.]+$/, '$1');
   if (program === undefined)
-    return stages.some(({ argv, edits }) => argv[0] === name || edits?.some(({ path }) => plain(path) === plain(name)));
+    return stages.some(
+      ({ argv, edits }) => argv[0] === name || edits?.some(({ path }) => plain(path) === plain(name)),
+    );
   return stages.some(({ argv }) => {
     if (plain(argv[0]) !== plain(program)) return false;
-    return name === undefined || argv.some((arg) => arg === name || name.endsWith(`/${arg}`)) || text.includes(name);
+    return (
+      name === undefined ||
+      argv.some((arg) => arg === name || name.endsWith(`/${arg}`)) ||
+      text.includes(name)
+    );
   });
 }

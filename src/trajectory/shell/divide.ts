@@ -54,11 +54,15 @@ function matcherOf(printout: Printout): Matcher | undefined {
     case 'literal':
       return printout.text.trim() === '' ? undefined : literalMatcher(printout.text);
     case 'view':
-      return printout.numbering?.source.includes('(\\d+)') ? numberedMatcher(printout, printout.numbering) : undefined;
+      return printout.numbering?.source.includes('(\\d+)')
+        ? numberedMatcher(printout, printout.numbering)
+        : undefined;
     case 'hits':
       return printout.isNumbered ? hitMatcher() : undefined;
     case 'diff':
-      return printout.isCurrent ? run(/^(diff |--- )/, /^([ +\\@-]|diff |index |(new|deleted) file |$)/) : undefined;
+      return printout.isCurrent
+        ? run(/^(diff |--- )/, /^([ +\\@-]|diff |index |(new|deleted) file |$)/)
+        : undefined;
     default:
       return undefined;
   }
@@ -71,11 +75,13 @@ function literalMatcher(text: string): Matcher {
     if (parts.length === 1) return line === wanted;
     return line !== undefined && line.startsWith(parts[0] ?? '') && line.endsWith(parts.at(-1) ?? '');
   };
-  return (lines, start) => (expected.every((wanted, at) => fits(lines[start + at], wanted)) ? expected.length : 0);
+  return (lines, start) =>
+    expected.every((wanted, at) => fits(lines[start + at], wanted)) ? expected.length : 0;
 }
 
 function numberedMatcher({ spans }: View, numbering: RegExp): Matcher {
-  const isAsked = (number: number): boolean => spans?.some(([from, to]) => number >= from && number <= to) ?? true;
+  const isAsked = (number: number): boolean =>
+    spans?.some(([from, to]) => number >= from && number <= to) ?? true;
   return (lines, start) => {
     let [end, last] = [start, 0];
     for (; end < lines.length; end++) {

@@ -4,11 +4,14 @@ import { Options } from './options';
 import { grep } from './searches';
 import { applied, copy, rm } from './writes';
 
-const HISTORY = /^(log|blame|annotate|reflog|rev-list|shortlog|whatchanged|cat-file|bisect|fsck|for-each-ref|show-ref)$/;
+const HISTORY =
+  /^(log|blame|annotate|reflog|rev-list|shortlog|whatchanged|cat-file|bisect|fsck|for-each-ref|show-ref)$/;
 const NETWORK = /^(clone|fetch|pull|ls-remote)$/;
-const HARMLESS = /^(add|commit|config|init|rev-parse|remote|describe|check-ignore|version|clean|branch|tag|)$/;
+const HARMLESS =
+  /^(add|commit|config|init|rev-parse|remote|describe|check-ignore|version|clean|branch|tag|)$/;
 /** Tells a commit other than the current one from a path. */
-const REVISION = /^([0-9a-f]{7,40}|(HEAD|@)([~^@].*)|(origin|upstream)\/.*|main|master|v?\d+(\.\d+)+\w*)([~^]\d*)*$|\w\.\.\.?\w/;
+const REVISION =
+  /^([0-9a-f]{7,40}|(HEAD|@)([~^@].*)|(origin|upstream)\/.*|main|master|v?\d+(\.\d+)+\w*)([~^]\d*)*$|\w\.\.\.?\w/;
 
 export const git: Program = (outer) => {
   const rest = [...outer.args];
@@ -27,7 +30,8 @@ export const git: Program = (outer) => {
   const lookup = revisions.some((arg) => REVISION.test(arg)) ? 'history' : undefined;
 
   if (NETWORK.test(verb)) return { ...PRINTS, lookup: 'network', isOpaque: verb === 'pull' };
-  if (HISTORY.test(verb)) return { prints: [{ kind: 'diff', place: top, isCurrent: false }], lookup: 'history' };
+  if (HISTORY.test(verb))
+    return { prints: [{ kind: 'diff', place: top, isCurrent: false }], lookup: 'history' };
   if (HARMLESS.test(verb)) return PRINTS;
   switch (verb) {
     case 'status':
@@ -41,7 +45,10 @@ export const git: Program = (outer) => {
     case 'show':
       return show({ ...invocation, place: top }, options.operands[0] ?? '');
     case 'grep':
-      return { ...grep({ ...invocation, program: 'grep', args: [...args, '-H', '--', '*'], input: [] }), lookup };
+      return {
+        ...grep({ ...invocation, program: 'grep', args: [...args, '-H', '--', '*'], input: [] }),
+        lookup,
+      };
     case 'ls-files':
     case 'ls-tree':
       return { prints: [{ kind: 'names', place }], purpose: 'search', lookup };
@@ -75,7 +82,8 @@ function show({ place, memory }: Invocation, object: string): Meaning {
 }
 
 function revert({ program, place, memory }: Invocation, options: Options): Meaning {
-  const isOfIndex = program === 'reset' ? !options.has('hard') : options.has('staged') && !options.has('worktree');
+  const isOfIndex =
+    program === 'reset' ? !options.has('hard') : options.has('staged') && !options.has('worktree');
   if (isOfIndex || options.has('b')) return PRINTS;
   const names = program === 'reset' ? ['.'] : options.operands.filter((name) => name !== 'HEAD');
   const paths = names.flatMap((name) => {

@@ -3,12 +3,19 @@ import { combine, type Effects } from '../effects';
 import { Memory } from '../memory';
 import { isDefinite, locate, type Place } from '../place';
 import { shownLines } from '../shown';
-import { type Complaint, complaintIn, isAbout, isSyntaxError } from './complaints';
+import { complaintIn, isAbout, isSyntaxError } from './complaints';
 import { divide } from './divide';
 import { showsFiles } from './meaning';
-import { type Action, planScript } from './plan';
+import { type Outcome, outcomesOf } from './outcomes';
+import { planScript } from './plan';
 import { printed } from './printed';
 import { hasPassed } from './verdict';
+
+/** A script that patches a file often says so when it does not find the place, and exits with 0. */
+const GAVE_UP = /not found|n(o|')t find|^Traceback/im;
+
+/** What `xargs` makes of the 1 of a search with no hit. */
+const XARGS_FAILURE = 123;
 
 export interface CommandRun {
   readonly command: string;
@@ -17,12 +24,6 @@ export interface CommandRun {
   readonly exitCode?: number;
   /** How many lines the output had before it was cut, if that is known. */
   readonly totalLines?: number;
-}
-
-/** An action that ran, or may have. */
-interface Outcome extends Action {
-  readonly complaints: readonly Complaint[];
-  readonly exitCode?: number;
 }
 
 /** The effects of one command line. Paths under `root` come out relative to it. */
@@ -40,48 +41,28 @@ export async function followCommand(
   if (run.exitCode !== 0 && lines.slice(0, 3).some(isSyntaxError))
     return { effects: combine([{ failed: true }]), place: start };
   const said = lines.map(complaintIn);
-  const isMissing = (folder: string): boolean => said.some((each) => each?.program === 'cd' && each.name === folder);
+  const isMissing = (folder: string): boolean =>
+    said.some((each) => each?.program === 'cd' && each.name === folder);
   const { actions, place } = await planScript(run.command, start, memory, isMissing);
-  const complaints = said.map((each) => (each && actions.some((action) => isAbout(each, action)) ? each : undefined));
+  const complaints = said.map((each) =>
+    each && actions.some((action) => isAbout(each, action)) ? each : undefined,
+  );
   const output = lines.filter((_, index) => !complaints[index]);
-  const outcomes = outcomesOf(actions, complaints.flatMap((each) => each ?? []), run.exitCode, output.length === 0);
+  const outcomes = outcomesOf(
+    actions,
+    complaints.flatMap((each) => each ?? []),
+    run.exitCode,
+    output.length === 0,
+  );
 
-  const text = outcomes.some(({ stages }) => stages.some(({ check }) => check)) ? lines.join('\n') : '';
-  const effects = combine([...shownBy(outcomes, output), ...outcomes.flatMap((outcome) => doneBy(outcome, text))]);
+  const text = outcomes.some(({ stages }) => stages.some(({ check, isOpaque }) => check ?? isOpaque))
+    ? lines.join('\n')
+    : '';
+  const effects = combine([
+    ...shownBy(outcomes, output),
+    ...outcomes.flatMap((outcome) => doneBy(outcome, text)),
+  ]);
   return { effects, place };
-}
-
-function outcomesOf(
-  actions: readonly Action[],
-  all: readonly Complaint[],
-  exitCode: number | undefined,
-  isSilent: boolean,
-): Outcome[] {
-  const real = actions.filter(({ text }) => text !== '');
-  const complaintsOf = (action: Action): Complaint[] => all.filter((each) => isAbout(each, action));
-  // A pipeline's status is that of its last command.
-  const isRefused = (action: Action): boolean =>
-    all.some((each) => isAbout(each, { ...action, stages: action.stages.slice(-1) }));
-  const lastChain = real.slice(Math.max(0, real.findLastIndex(({ joint }) => joint !== '&&')));
-  const culprit = exitCode ? (lastChain.find(isRefused) ?? likelyCulprit(lastChain, isSilent)) : undefined;
-
-  const outcomes: Outcome[] = [];
-  let hasFailed = false;
-  for (const action of real) {
-    if (action.joint === '&&' && hasFailed) continue;
-    const isConditional = action.isConditional || (action.joint === '||' && !hasFailed);
-    const status = action === culprit ? exitCode : exitCode !== undefined && lastChain.includes(action) ? 0 : undefined;
-    outcomes.push({ ...action, isConditional, complaints: complaintsOf(action), exitCode: status });
-    hasFailed = action === culprit || isRefused(action);
-  }
-  return outcomes;
-}
-
-/** Which command of `a && b && c` failed, when none says so. */
-function likelyCulprit(chain: readonly Action[], isSilent: boolean): Action | undefined {
-  const questions = chain.filter(({ stages }) => stages.at(-1)?.isQuestion);
-  const runs = chain.filter(({ stages }) => stages.at(-1)?.check ?? stages.at(-1)?.isOpaque);
-  return (isSilent ? questions[0] : undefined) ?? runs.at(-1) ?? questions.at(-1) ?? chain.at(-1);
 }
 
 function shownBy(outcomes: readonly Outcome[], lines: readonly string[]): Partial<Effects>[] {
@@ -93,7 +74,10 @@ function shownBy(outcomes: readonly Outcome[], lines: readonly string[]): Partia
       .filter((printout) => !(printout.kind === 'view' && refused.includes(printout.path)))
       .map((printout) => ({ outcome, printout }));
   });
-  const shares = divide(parts.map(({ printout }) => printout), lines);
+  const shares = divide(
+    parts.map(({ printout }) => printout),
+    lines,
+  );
   return parts.map(({ outcome, printout }, index) => {
     const share = shares[index]!;
     const isDoubtful = outcome.isConditional && share.isMixed && showsFiles(printout);
@@ -103,24 +87,32 @@ function shownBy(outcomes: readonly Outcome[], lines: readonly string[]): Partia
 
 function doneBy(outcome: Outcome, output: string): Partial<Effects>[] {
   const { stages, complaints, exitCode, place, text, isConditional } = outcome;
-  const missingPaths = complaints.flatMap(({ name, isMissing }) => (isMissing && name ? [locate(place, name)] : []));
+  const missingPaths = complaints.flatMap(({ name, isMissing }) =>
+    isMissing && name ? [locate(place, name)] : [],
+  );
   const parts = stages.map((stage, index): Partial<Effects> => {
     const { check, lookup, purpose, isOpaque, isQuestion, edits = [] } = stage;
     const status = index === stages.length - 1 ? exitCode : undefined;
     const isRefused = complaints.some((each) => isAbout(each, { ...outcome, stages: [stage] }));
-    const failed = isRefused || (Boolean(status) && !check && !(isQuestion && status === 1));
+    const failed =
+      isRefused || (Boolean(status) && !check && !(isQuestion && (status === 1 || status === XARGS_FAILURE)));
     const definite = edits.filter(({ path }) => isDefinite(path));
     // Of several files, only those complained of were left alone.
     const isSpared = (path: string): boolean =>
-      definite.length > 1 && /^(sed|rm)$/.test(stage.argv[0] ?? '') && missingPaths.length > 0 && !missingPaths.includes(path);
+      definite.length > 1 &&
+      /^(sed|rm)$/.test(stage.argv[0] ?? '') &&
+      missingPaths.length > 0 &&
+      !missingPaths.includes(path);
     const made = definite.filter(({ path }) => !failed || isSpared(path));
     const isUnsure = isOpaque || definite.length < edits.length || (isConditional && edits.length > 0);
     const passed = check && hasPassed(check, output, status);
     return {
       failed,
       purpose,
-      edits: isConditional ? [] : made,
-      failedEdits: definite.filter((edit) => !made.includes(edit) && edit.kind !== 'delete').map(({ path }) => path),
+      edits: isConditional || (isOpaque && GAVE_UP.test(output)) ? [] : made,
+      failedEdits: definite
+        .filter((edit) => !made.includes(edit) && edit.kind !== 'delete')
+        .map(({ path }) => path),
       uninterpreted: isUnsure && !isRefused ? [text] : [],
       lookups: lookup && [{ source: lookup, command: text }],
       check: check && !isRefused ? { ...check, passed } : undefined,

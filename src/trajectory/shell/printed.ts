@@ -23,16 +23,23 @@ export function printed(printout: Printout, share: Share): Shown | undefined {
       return sections(lines, printout.place, printout.spans);
     case 'hits': {
       // Bare lines among those of other commands could be anyone's.
-      const shown = readHits(lines, isMixed ? { ...printout, target: undefined, hasContext: false } : printout);
+      const shown = readHits(
+        lines,
+        isMixed ? { ...printout, target: undefined, hasContext: false } : printout,
+      );
       const isLost = printout.hasContext && shown.reads.length === 0;
       return isLost ? undefined : shown;
     }
     case 'names':
-      return { seen: readNames(isMixed ? lines.filter((line) => line.includes('/')) : lines, printout.place) };
+      return {
+        seen: readNames(isMixed ? lines.filter((line) => line.includes('/')) : lines, printout.place),
+      };
     case 'entries':
       return { seen: entries(lines, printout.place, isMixed) };
     case 'status': {
-      const names = lines.flatMap((line) => /^(?:[ MADRU?]{2} |\t(?:[a-z ]+: +)?)(\S+)$/.exec(line)?.[1] ?? []);
+      const names = lines.flatMap(
+        (line) => /^(?:[ MADRU?]{2} |\t(?:[a-z ]+: +)?)(\S+)$/.exec(line)?.[1] ?? [],
+      );
       return { seen: readNames(names, printout.place) };
     }
     case 'diff':
@@ -79,7 +86,9 @@ function sections(lines: readonly string[], place: Place, spans?: readonly Span[
     else if (isCut(line)) current = undefined;
     else current?.push(line);
   }
-  return files.length > 0 ? { reads: files.flatMap(({ path, lines }) => viewReads({ path, spans }, lines)) } : undefined;
+  return files.length > 0
+    ? { reads: files.flatMap(({ path, lines }) => viewReads({ path, spans }, lines)) }
+    : undefined;
 }
 
 const LONG_ENTRY = /^[-dl][-rwxsStT]{9}\S* +\d+ .*? (?:\d\d:\d\d|\d{4}) (.+?)(?: -> .*)?$/;
@@ -92,6 +101,9 @@ function entries(lines: readonly string[], start: Place, isMixed: boolean): Sigh
     const long = LONG_ENTRY.exec(line)?.[1];
     if (!long && (isMixed || /^total \d/.test(line))) return [];
     const names = long ? [long] : line.split(/\s{2,}|\t/);
-    return readNames(names.map((name) => name.replace(/[*@]$/, '')), place);
+    return readNames(
+      names.map((name) => name.replace(/[*@]$/, '')),
+      place,
+    );
   });
 }

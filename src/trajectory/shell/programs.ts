@@ -14,7 +14,8 @@ import { applyPatch, copy, echo, patch, perl, printf, rm, tee } from './writes';
 const rearrange: Program = (invocation) => {
   const input = sources(new Options(invocation.args, 'k t d f c w s').operands, invocation);
   const [only, second] = input;
-  const isKept = only && !second && /^(names|entries|hits)$/.test(only.kind) && !invocation.program.endsWith('cut');
+  const isKept =
+    only && !second && /^(names|entries|hits)$/.test(only.kind) && !invocation.program.endsWith('cut');
   return { prints: [isKept ? only : scrambled(input)] };
 };
 
@@ -31,10 +32,20 @@ const TABLE: readonly (readonly [names: string, program: Program])[] = [
   ['ls', ls],
   ['fd fdfind locate', ({ place }) => ({ prints: [{ kind: 'names', place }], purpose: 'search' })],
   ['tree', () => ({ ...PRINTS, purpose: 'search' })],
-  ['wc', ({ place, input }) => ({ prints: [input.length > 0 ? { ...OTHER, most: 1 } : { kind: 'names', place }] })],
+  [
+    'wc',
+    ({ place, input }) => ({ prints: [input.length > 0 ? { ...OTHER, most: 1 } : { kind: 'names', place }] }),
+  ],
   [`sort uniq cut ${MIX}`, rearrange],
   ['tr column fold expand rev', ({ input }) => ({ prints: [scrambled(input)] })],
-  ['diff', ({ place }) => ({ prints: [{ kind: 'diff', place, isCurrent: true }], purpose: 'review', isQuestion: true })],
+  [
+    'diff',
+    ({ place }) => ({
+      prints: [{ kind: 'diff', place, isCurrent: true }],
+      purpose: 'review',
+      isQuestion: true,
+    }),
+  ],
   ['echo', echo],
   ['printf', printf],
   ['tee', tee],
@@ -54,16 +65,25 @@ const TABLE: readonly (readonly [names: string, program: Program])[] = [
   ['curl wget gh lynx', download],
   ['test [ false', () => ({ isQuestion: true })],
   ['which type command cmp pgrep', () => ({ ...PRINTS, isQuestion: true })],
-  [`cd pushd popd ${ENTER} ${LEAVE} true : export unset set source . mkdir rmdir touch chmod chown ln`, () => ({})],
+  [
+    `cd pushd popd ${ENTER} ${LEAVE} true : export unset set source . mkdir rmdir touch chmod chown ln`,
+    () => ({}),
+  ],
   ['sleep wait exit read break continue kill pkill clear alias shopt ulimit deactivate', () => ({})],
   ['pwd whoami date nproc basename dirname realpath readlink', () => ({ prints: [{ ...OTHER, most: 1 }] })],
-  ['env printenv uname id ps df du free stat file md5sum sha256sum seq mktemp ldd dpkg venv locale', () => PRINTS],
+  [
+    'env printenv uname id ps df du free stat file md5sum sha256sum seq mktemp ldd dpkg venv locale',
+    () => PRINTS,
+  ],
 ];
 
-const PROGRAMS = new Map(TABLE.flatMap(([names, program]) => names.split(' ').map((name) => [name, program])));
+const PROGRAMS = new Map(
+  TABLE.flatMap(([names, program]) => names.split(' ').map((name) => [name, program])),
+);
 
 /** Each starts the command that follows its own options. */
-const WRAPPER = /^(sudo|time|nohup|nice|exec|env|stdbuf|npx|xvfb-run|timeout|(uv|poetry|pipenv|conda|coverage) run)( |$)/;
+const WRAPPER =
+  /^(sudo|time|nohup|nice|exec|env|stdbuf|npx|xvfb-run|timeout|(uv|poetry|pipenv|conda|coverage) run)( |$)/;
 
 export function unwrapped(argv: readonly string[]): readonly string[] {
   const wrapper = WRAPPER.exec(argv.slice(0, 2).join(' '))?.[1];
@@ -75,7 +95,10 @@ export function unwrapped(argv: readonly string[]): readonly string[] {
   return rest.length > 0 ? unwrapped(rest) : argv;
 }
 
-export function meaningOf(argv: readonly string[], context: Pick<Invocation, 'input' | 'place' | 'memory'>): Meaning {
+export function meaningOf(
+  argv: readonly string[],
+  context: Pick<Invocation, 'input' | 'place' | 'memory'>,
+): Meaning {
   const [program = 'true', ...args] = unwrapped(argv);
   const start = (inner: readonly string[]): Meaning => meaningOf(inner, { ...context, input: [] });
   const invocation = { ...context, program, args, start };

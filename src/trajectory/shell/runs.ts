@@ -5,7 +5,8 @@ import { type Invocation, literalOf, type Meaning, OPAQUE, PRINTS, type Program 
 import { Options } from './options';
 import { scriptMeaning } from './scripts';
 
-const TEST_VALUED = 'k m p c n o W e t r j run tb maxfail timeout settings parallel verbosity ignore deselect rootdir durations grep config package features';
+const TEST_VALUED =
+  'k m p c n o W e t r j run tb maxfail timeout settings parallel verbosity ignore deselect rootdir durations grep config package features';
 const TEST_SCRIPT = /(^|\/)(run_?tests?(\.\w+)?|bin\/(doc)?test)$/;
 const LOCAL_URL = /^(\w+:\/\/)?(localhost|127\.|0\.0\.0\.0|\[::1\])/;
 
@@ -24,7 +25,9 @@ function isInquiry(args: readonly string[]): boolean {
 export const tests: Program = (invocation) => {
   if (isInquiry(invocation.args)) return PRINTS;
   const args = invocation.args.map((arg) => arg.replace(/^-run\b/, '--run'));
-  const names = new Options(args, TEST_VALUED).operands.filter((name) => !/^(run|discover|\d+|\.\/\.\.\.)$/.test(name));
+  const names = new Options(args, TEST_VALUED).operands.filter(
+    (name) => !/^(run|discover|\d+|\.\/\.\.\.)$/.test(name),
+  );
   return checking('tests', invocation, names);
 };
 
@@ -35,24 +38,32 @@ export const build: Program = (invocation) => {
 };
 
 export const formatter: Program = (invocation) =>
-  invocation.args.some((arg) => /^(--check|--diff|--check-only|-l|-d)$/.test(arg)) ? build(invocation) : OPAQUE;
+  invocation.args.some((arg) => /^(--check|--diff|--check-only|-l|-d)$/.test(arg))
+    ? build(invocation)
+    : OPAQUE;
 
 /** `cargo`, `go`, `npm`, `make`, `mvn` and the like, which do what their first words say. */
 export const taskRunner: Program = (invocation) => {
   const { args, program } = invocation;
-  const index = args.findIndex((arg) => /^(.*:)?(tests?|nextest|verify)([:-].*)?$/.test(arg) || (arg === 'check' && /make$/.test(program)));
+  const index = args.findIndex(
+    (arg) =>
+      /^(.*:)?(tests?|nextest|verify)([:-].*)?$/.test(arg) || (arg === 'check' && /make$/.test(program)),
+  );
   if (index >= 0) {
     const chosen = args.flatMap((arg) => /^-Dtest=(.+)/.exec(arg)?.[1]?.split(',') ?? []);
     const rest = args.slice(index + 1).filter((arg) => !/^-D|=/.test(arg));
     return tests({ ...invocation, args: [...rest, ...chosen] });
   }
   const [verb = '', next = ''] = new Options(args).operands;
-  if (/^(install|i|ci|add|get|view|pack|info)$/.test(verb) && !/(make|mvnw?)$/.test(program)) return installer(invocation);
+  if (/^(install|i|ci|add|get|view|pack|info)$/.test(verb) && !/(make|mvnw?)$/.test(program))
+    return installer(invocation);
   if (/^(clean|env|version|list|ls|mod|doc|tree|config)$/.test(verb)) return PRINTS;
   if (verb === 'fmt') return formatter(invocation);
   if (verb === 'exec' || (program === 'yarn' && /^(jest|mocha|vitest)$/.test(verb)))
     return invocation.start(args.slice(args.indexOf(verb) + (verb === 'exec' ? 1 : 0)));
-  return verb === 'run' && /(go|cargo)$/.test(program) ? checking('script', invocation, next ? [next] : []) : build(invocation);
+  return verb === 'run' && /(go|cargo)$/.test(program)
+    ? checking('script', invocation, next ? [next] : [])
+    : build(invocation);
 };
 
 /** Getting a dependency is set-up. Getting the project itself may be getting the answer. */
@@ -60,7 +71,9 @@ export const installer: Program = ({ args, memory }) => {
   const [verb = '', ...names] = new Options(args, 'r c d t i e target dest index-url').operands;
   const isOfProject = (name: string): boolean =>
     /^(git\+|https?:)/.test(name) || memory.isProject(/^[\w-]*/.exec(name)?.[0] ?? '');
-  const isLookup = /^(download|pack|source)$/.test(verb) || (/^(install|i|add|get|view)$/.test(verb) && names.some(isOfProject));
+  const isLookup =
+    /^(download|pack|source)$/.test(verb) ||
+    (/^(install|i|add|get|view)$/.test(verb) && names.some(isOfProject));
   return isLookup ? { ...PRINTS, lookup: 'network' } : PRINTS;
 };
 

@@ -4,13 +4,18 @@ import { type Invocation, type Meaning, OTHER, type Printout, type Program, scra
 import { Options } from './options';
 import { numbered, sources } from './views';
 
-const GREP_VALUED = 'e f m A B C regexp file max-count include exclude exclude-dir context after-context before-context';
+const GREP_VALUED =
+  'e f m A B C regexp file max-count include exclude exclude-dir context after-context before-context';
 const RIPGREP_VALUED = `${GREP_VALUED} g t T M r j glob iglob type type-not max-depth max-columns replace sort color`;
 
 export const grep: Program = (invocation) => {
   const isRipgrep = /(rg|ag|ack)$/.test(invocation.program);
   const options = new Options(invocation.args, isRipgrep ? RIPGREP_VALUED : GREP_VALUED);
-  return { prints: found(invocation, options), purpose: invocation.input.length > 0 ? undefined : 'search', isQuestion: true };
+  return {
+    prints: found(invocation, options),
+    purpose: invocation.input.length > 0 ? undefined : 'search',
+    isQuestion: true,
+  };
 };
 
 function found(invocation: Invocation, options: Options): Printout[] {
@@ -42,7 +47,14 @@ function filtered(input: readonly Printout[], isNumbered: boolean, hasContext: b
     const place = { root: '', cwd: '' };
     if (only.numbering && hasContext && !isNumbered) return { ...only, spans: undefined };
     const isShifted = isNumbered && only.spans?.[0]?.[0] !== 1;
-    return { kind: 'hits', place, target: only.path, isNumbered, hasContext, ...(isShifted && { isShifted }) };
+    return {
+      kind: 'hits',
+      place,
+      target: only.path,
+      isNumbered,
+      hasContext,
+      ...(isShifted && { isShifted }),
+    };
   }
   if (only.kind === 'diff') return OTHER;
   return isNumbered || only.kind === 'literal' || only.kind === 'sections' ? scrambled(input) : only;
@@ -53,7 +65,8 @@ export const find: Program = (invocation) => {
   const index = args.findIndex((arg) => /^-(exec|execdir|ok)$/.test(arg));
   const isOfCaches = args.some((arg) => /\.pyc$|__pycache__/.test(arg));
   if (isOfCaches && (args.includes('-delete') || args[index + 1] === 'rm')) return {};
-  if (index < 0) return { prints: [{ kind: 'names', place }], purpose: 'search', isOpaque: args.includes('-delete') };
+  if (index < 0)
+    return { prints: [{ kind: 'names', place }], purpose: 'search', isOpaque: args.includes('-delete') };
   const end = args.findIndex((arg, at) => at > index && /^[;+]$/.test(arg));
   const argv = args.slice(index + 1, end < 0 ? undefined : end);
   return invocation.start(argv.map((arg) => arg.replaceAll('{}', UNKNOWN)));
@@ -75,7 +88,11 @@ export const ls: Program = ({ args, place }): Meaning => {
   const options = new Options(args, 'I w');
   const [only, second] = options.operands;
   // Several folders come each under its name, and files come as they were named.
-  const isFolder = only !== undefined && !second && isDefinite(only) && !options.has('d') && !/\w\.[a-z]\w{0,3}$/.test(only);
+  const isFolder =
+    only !== undefined && !second && isDefinite(only) && !options.has('d') && !/\w\.[a-z]\w{0,3}$/.test(only);
   const isHeaded = options.has('R');
-  return { prints: [{ kind: 'entries', place: isFolder && !isHeaded ? moveTo(place, only) : place }], purpose: 'search' };
+  return {
+    prints: [{ kind: 'entries', place: isFolder && !isHeaded ? moveTo(place, only) : place }],
+    purpose: 'search',
+  };
 };

@@ -13,7 +13,11 @@ export const sed: Program = (invocation) => {
   const options = new Options(args, 'e f expression file');
   const names = [...options.operands];
   const given = options.values('e', 'expression');
-  const script = options.has('f', 'file') ? UNKNOWN : given.length > 0 ? given.join('\n') : (names.shift() ?? '');
+  const script = options.has('f', 'file')
+    ? UNKNOWN
+    : given.length > 0
+      ? given.join('\n')
+      : (names.shift() ?? '');
   if (options.has('i', 'in-place')) {
     const replacements = replacementsOf(script);
     return {
@@ -41,7 +45,9 @@ function shownBy(script: string, input: readonly Printout[], isQuiet: boolean): 
   if (isRun) return select(input);
   const [only, second] = input;
   if (only?.kind !== 'view' || second || !/^\/.*\/p$/.test(script)) return [scrambled(input)];
-  return [{ kind: 'hits', place: { root: '', cwd: '' }, target: only.path, isNumbered: false, hasContext: false }];
+  return [
+    { kind: 'hits', place: { root: '', cwd: '' }, target: only.path, isNumbered: false, hasContext: false },
+  ];
 }
 
 /** `sed` goes through a file once, so ranges come out in the file's order. */

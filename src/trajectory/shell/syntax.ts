@@ -106,6 +106,9 @@ class Flattener {
   }
 
   private command(node: Node): void {
+    // After a bare `==`, the grammar takes the rest of the line for a pattern.
+    if (node.children.some(({ type }) => type === '==') && /[;&|]/.test(node.text))
+      return this.add([UNPARSED], node.text);
     const words = [...node.childrenForFieldName('name'), ...node.childrenForFieldName('argument')];
     this.add(
       words.flatMap((word) => expand(word, this.variables)),
@@ -140,7 +143,10 @@ class Flattener {
     const values = node.childrenForFieldName('value').flatMap((word) => expand(word, this.variables));
     for (const value of values) {
       if (!body || this.pipelines.length > MOST_PIPELINES) return this.add([UNPARSED], node.text);
-      this.variables.set(node.childForFieldName('variable')?.text ?? '', /[*?]/.test(value) ? UNKNOWN : value);
+      this.variables.set(
+        node.childForFieldName('variable')?.text ?? '',
+        /[*?]/.test(value) ? UNKNOWN : value,
+      );
       this.visit(body);
     }
   }

@@ -1,13 +1,26 @@
 // Programs that show files, or parts of what is piped into them.
 import { isDefinite, locate } from '../place';
 import { NUMBERED } from '../shown';
-import { type Invocation, OTHER, type Printout, type Program, scrambled, type Span, UNTRACEABLE } from './meaning';
+import {
+  type Invocation,
+  OTHER,
+  type Printout,
+  type Program,
+  scrambled,
+  type Span,
+  UNTRACEABLE,
+} from './meaning';
 import { Options } from './options';
 
+/** `cat -A` adds no number, and marks the end of each line. */
+const WITH_ENDS = /^()(.*?)(?:\^M)?\$$/s;
 const WHOLE: readonly Span[] = [[1, Infinity]];
 
 /** The files named, or else the input. */
-export function sources(names: readonly string[], { input, place }: Pick<Invocation, 'input' | 'place'>): Printout[] {
+export function sources(
+  names: readonly string[],
+  { input, place }: Pick<Invocation, 'input' | 'place'>,
+): Printout[] {
   if (names.length === 0) return [...input];
   return names.flatMap((name) => {
     const path = locate(place, name);
@@ -56,7 +69,8 @@ export function numbered(input: readonly Printout[], numbering: RegExp, isTrue =
 export const cat: Program = (invocation) => {
   const options = new Options(invocation.args);
   const input = sources(options.operands, invocation);
-  return { prints: options.has('n', 'number', 'b') ? numbered(input, NUMBERED, !options.has('b')) : input };
+  if (options.has('n', 'number', 'b')) return { prints: numbered(input, NUMBERED, !options.has('b')) };
+  return { prints: options.has('A', 'E', 'e') ? numbered(input, WITH_ENDS, false) : input };
 };
 
 export const nl: Program = (invocation) => {
@@ -89,7 +103,9 @@ function ends(
   if (operands.length < 2 && operands.every(isDefinite))
     return { prints: take(sources(operands, invocation), count) };
   const [each] = take([{ kind: 'view', path: '', spans: WHOLE }], count);
-  return { prints: [{ kind: 'sections', place: invocation.place, spans: each?.kind === 'view' ? each.spans : [] }] };
+  return {
+    prints: [{ kind: 'sections', place: invocation.place, spans: each?.kind === 'view' ? each.spans : [] }],
+  };
 }
 
 /** Only programs that pick lines by number or between two patterns, and print them whole. */
@@ -104,7 +120,9 @@ export const awk: Program = (invocation) => {
   const span = spanOfCondition(condition);
   if (!(isNumbered || /^(print(\$0)?;?)?$/.test(action)) || !(span || /^\/.*\/,\/.*\/$/.test(condition)))
     return { prints: [scrambled(input)] };
-  return { prints: select(isNumbered ? numbered(input, /^ *(\d+)[:|]?[ \t]?(.*)$/s) : input, span && [span]) };
+  return {
+    prints: select(isNumbered ? numbered(input, /^ *(\d+)[:|]?[ \t]?(.*)$/s) : input, span && [span]),
+  };
 };
 
 function spanOfCondition(condition: string): Span | undefined {

@@ -27,7 +27,10 @@ export function valueOf(node: Node, variables: Variables): string {
       return node.children.map((child) => valueOf(child, variables)).join('');
     case 'simple_expansion':
     case 'expansion':
-      return variables.get(node.text.replace(/^\$\{?|\}$/g, '')) ?? (/^\$\{?PWD\}?$/.test(node.text) ? '.' : UNKNOWN);
+      return (
+        variables.get(node.text.replace(/^\$\{?|\}$/g, '')) ??
+        (/^\$\{?PWD\}?$/.test(node.text) ? '.' : UNKNOWN)
+      );
     case 'command_substitution':
       return node.text === '$(pwd)' ? '.' : UNKNOWN;
     case 'process_substitution':

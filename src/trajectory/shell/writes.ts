@@ -3,7 +3,15 @@ import { posix } from 'node:path';
 import type { Edit } from '../../model/activity';
 import { patchEdits } from '../diff';
 import { isDefinite, locate, UNKNOWN } from '../place';
-import { type Invocation, literalOf, type Meaning, OPAQUE, OTHER, type Printout, type Program } from './meaning';
+import {
+  type Invocation,
+  literalOf,
+  type Meaning,
+  OPAQUE,
+  OTHER,
+  type Printout,
+  type Program,
+} from './meaning';
 import { Options } from './options';
 import { unescaped } from './words';
 
@@ -15,7 +23,11 @@ export function written(path: string, output: readonly Printout[], appends: bool
   if (DISPOSABLE.test(path)) return [];
   const text = output.length === 0 ? '' : literalOf(output);
   if (text === undefined || text.includes(UNKNOWN)) return [{ path, kind: appends ? 'change' : 'write' }];
-  return [appends ? { path, kind: 'change', replacements: [{ after: text }] } : { path, kind: 'write', content: text }];
+  return [
+    appends
+      ? { path, kind: 'change', replacements: [{ after: text }] }
+      : { path, kind: 'write', content: text },
+  ];
 }
 
 export const echo: Program = ({ args }) => {
@@ -36,13 +48,20 @@ export const printf: Program = ({ args }) => {
 export const tee: Program = ({ args, input, place }) => {
   const options = new Options(args);
   const appends = options.has('a', 'append');
-  return { prints: input, edits: options.operands.flatMap((name) => written(locate(place, name), input, appends)) };
+  return {
+    prints: input,
+    edits: options.operands.flatMap((name) => written(locate(place, name), input, appends)),
+  };
 };
 
 export const rm: Program = ({ args, place }) => {
   const paths = new Options(args).operands.map((name) => locate(place, name));
   // A glob nearly always clears away the solver's own scripts, and a patch shows any other loss.
-  return { edits: paths.filter((path) => isDefinite(path) && !DISPOSABLE.test(path)).map((path) => ({ path, kind: 'delete' })) };
+  return {
+    edits: paths
+      .filter((path) => isDefinite(path) && !DISPOSABLE.test(path))
+      .map((path) => ({ path, kind: 'delete' })),
+  };
 };
 
 export const copy: Program = ({ program, args, place, memory }) => {
@@ -56,7 +75,12 @@ export const copy: Program = ({ program, args, place, memory }) => {
       const path = locate(place, isFolder ? posix.join(target, posix.basename(name)) : target);
       const isRevert = from.startsWith(path) && /^[._](bak|backup|orig)/.test(from.slice(path.length));
       const content = isRevert ? undefined : memory.textOf(from);
-      const write: Edit = { path, kind: 'write', ...(content !== undefined && { content }), ...(isRevert && { isRevert }) };
+      const write: Edit = {
+        path,
+        kind: 'write',
+        ...(content !== undefined && { content }),
+        ...(isRevert && { isRevert }),
+      };
       return program.endsWith('mv') ? [write, { path: from, kind: 'delete' }] : [write];
     }),
   };
@@ -77,7 +101,11 @@ export const applyPatch: Program = (invocation) => {
 };
 
 /** A patch is known if it is given inline, or if the solver wrote its file. */
-export function applied({ input, place, memory }: Invocation, file: string | undefined, isReverse: boolean): Meaning {
+export function applied(
+  { input, place, memory }: Invocation,
+  file: string | undefined,
+  isReverse: boolean,
+): Meaning {
   const [first] = input;
   const path = file && file !== '-' ? locate(place, file) : first?.kind === 'view' ? first.path : undefined;
   const edits = patchEdits((path ? memory.textOf(path) : literalOf(input)) ?? '', place);
@@ -89,7 +117,10 @@ export function applied({ input, place, memory }: Invocation, file: string | und
 }
 
 export const perl: Program = ({ args, place }) => {
-  const options = new Options(args.map((arg) => arg.replace(/^(-\w*i)\..*/, '$1')), 'e E');
+  const options = new Options(
+    args.map((arg) => arg.replace(/^(-\w*i)\..*/, '$1')),
+    'e E',
+  );
   if (!options.has('i') || !options.has('e', 'E')) return OPAQUE;
   return { edits: options.operands.map((name) => ({ path: locate(place, name), kind: 'change' })) };
 };

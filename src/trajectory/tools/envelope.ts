@@ -4,7 +4,10 @@ import { integer, type Result, row, text } from '../log';
 type Unwrap = (output: string) => Partial<Result> | undefined;
 
 const codex: Unwrap = (output) => {
-  const header = /^(?:(?:Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n)+Output:\n?(?:Warning: truncated output.*\n)?(?:Total output lines: \d+\n\n)?/.exec(output)?.[0];
+  const header =
+    /^(?:(?:Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n)+Output:\n?(?:Warning: truncated output.*\n)?(?:Total output lines: \d+\n\n)?/.exec(
+      output,
+    )?.[0];
   if (header === undefined) return undefined;
   return {
     output: output.slice(header.length),
@@ -20,17 +23,22 @@ const olderCodex: Unwrap = (output) => {
 };
 
 const miniSweAgent: Unwrap = (output) => {
-  const [header, code] = /^(?:<exception>[^]*?<\/exception>\n)?<returncode>(-?\d+)<\/returncode>\n/.exec(output) ?? [];
+  const [header, code] =
+    /^(?:<exception>[^]*?<\/exception>\n)?<returncode>(-?\d+)<\/returncode>\n/.exec(output) ?? [];
   if (header === undefined) return undefined;
   const body = output.slice(header.length);
   return {
-    output: body.replace(/^(<warning>[^]*?<\/warning>\s*)?<output(_head)?>\n?/, '').replace(/(<\/output>|\n<\/output_tail>)\s*$/, ''),
+    output: body
+      .replace(/^(<warning>[^]*?<\/warning>\s*)?<output(_head)?>\n?/, '')
+      .replace(/(<\/output>|\n<\/output_tail>)\s*$/, ''),
     exitCode: Number(code),
   };
 };
 
 const openHands: Unwrap = (output) => {
-  const start = output.search(/\n?^\[(The command completed with exit code|Current working directory:|Command finished with exit code) /m);
+  const start = output.search(
+    /\n?^\[(The command completed with exit code|Current working directory:|Command finished with exit code) /m,
+  );
   if (start < 0) return undefined;
   const footer = output.slice(start);
   return {
@@ -42,21 +50,30 @@ const openHands: Unwrap = (output) => {
 
 const gemini: Unwrap = (output) => {
   const [, body, footer = ''] =
-    /^(?:Command: [^]*?\nDirectory: .*\n)?(?:Output|Stdout): ([^]*?)((?:\n(?:Stderr|Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*)+)\s*$/.exec(output) ?? [];
+    /^(?:Command: [^]*?\nDirectory: .*\n)?(?:Output|Stdout): ([^]*?)((?:\n(?:Stderr|Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*)+)\s*$/.exec(
+      output,
+    ) ?? [];
   if (body === undefined) return undefined;
-  return { output: body === '(empty)' ? '' : body, exitCode: integer(/Exit Code: (\d+)/.exec(footer)?.[1]) ?? 0 };
+  return {
+    output: body === '(empty)' ? '' : body,
+    exitCode: integer(/Exit Code: (\d+)/.exec(footer)?.[1]) ?? 0,
+  };
 };
 
 const claudeCode: Unwrap = (output) => {
   const [header = '', code] = /^(?:Error: )?Exit code (\d+)(?:\n|$)/.exec(output) ?? [];
   const [footer = '', cwd] = /\n?Shell cwd was reset to (.+)$/.exec(output) ?? [];
   const body = output.slice(header.length, output.length - footer.length);
-  const preview = /^<persisted-output>\n[^]*?\nPreview \(first .*\n([^]*)\n.*\n\.\.\.\n<\/persisted-output>/.exec(body)?.[1];
+  const preview =
+    /^<persisted-output>\n[^]*?\nPreview \(first .*\n([^]*)\n.*\n\.\.\.\n<\/persisted-output>/.exec(
+      body,
+    )?.[1];
   if (!header && !footer && !preview) return undefined;
   return { output: preview ?? body, exitCode: integer(code), cwd };
 };
 
-const SILENCE = /^(\(Bash completed with no output\)|\(No (content|output)\)|Your command ran successfully and did not produce any output\.)\s*$/;
+const SILENCE =
+  /^(\(Bash completed with no output\)|\(No (content|output)\)|Your command ran successfully and did not produce any output\.)\s*$/;
 
 /** What the log says in its own fields wins over what the text says. */
 export function unwrapResult(result: Result): Result {

@@ -10,14 +10,17 @@ import { failure, field, pathIn, type Tool, type Use } from './tool';
 
 /** SWE-agent's outline of a large file, in which the bodies of functions are left out. */
 const ABBREVIATED = /^ *(\d+) (?!\.\.\. eliding lines \d+-\d+ \.\.\.$)(.*)$/s;
-const EDITOR_ERROR = /^\s*(ERROR:|Invalid `|No replacement was performed|The path .* (does not exist|is not an absolute)|File already exists|Parameter `|Ran into |usage: |<tool_use_error>)/;
+const EDITOR_ERROR =
+  /^\s*(ERROR:|Invalid `|No replacement was performed|The path .* (does not exist|is not an absolute)|File already exists|Parameter `|Ran into |usage: |<tool_use_error>)/;
 
 export const read: Tool = (use) => {
   const path = pathIn(use);
   if (path === undefined) return undefined;
   if (use.result.isError) return failure(use);
   const lines = shownLines(use.result.output);
-  return { reads: numberedReads(path, lines, /^L\d+: /.test(lines[0] ?? '') ? /^L(\d+): ?(.*)$/s : NUMBERED) };
+  return {
+    reads: numberedReads(path, lines, /^L\d+: /.test(lines[0] ?? '') ? /^L(\d+): ?(.*)$/s : NUMBERED),
+  };
 };
 
 /** Gemini CLI shows a file without numbers. Its stream logs only a remark, if that. */
@@ -26,7 +29,8 @@ export const readPlain: Tool = (use) => {
   if (path === undefined) return undefined;
   const { input, result } = use;
   if (result.isError) return failure(use);
-  const [, first, last] = /^(?:Status: Showing|Read) lines (\d+)-(\d+) of /m.exec(result.output.slice(0, 500)) ?? [];
+  const [, first, last] =
+    /^(?:Status: Showing|Read) lines (\d+)-(\d+) of /m.exec(result.output.slice(0, 500)) ?? [];
   const start = integer(first) ?? integer(input.start_line) ?? (integer(input.offset) ?? 0) + 1;
   if (result.output === '' || result.output.startsWith('Read lines ')) {
     const limit = integer(input.limit);
@@ -35,16 +39,28 @@ export const readPlain: Tool = (use) => {
   }
   const lines = shownLines(result.output.replace(/^[^]{0,800}?--- FILE CONTENT \(truncated\) ---\n/, ''));
   if (/^( *\d+[\t→]|L\d+: )/.test(lines[0] ?? '')) return read(use);
-  return { reads: readsOf(path, lines.map((line, index) => ({ number: start + index, text: line }))) };
+  return {
+    reads: readsOf(
+      path,
+      lines.map((line, index) => ({ number: start + index, text: line })),
+    ),
+  };
 };
 
 export const readMany: Tool = ({ result, place }) => {
   if (result.isError) return { failed: true };
-  const [, ...parts] = result.output.replace(/\n*--- End of content ---\s*$/, '').split(/^--- (.+) ---\n\n?/m);
+  const [, ...parts] = result.output
+    .replace(/\n*--- End of content ---\s*$/, '')
+    .split(/^--- (.+) ---\n\n?/m);
   const reads: Read[] = [];
   for (let index = 0; index < parts.length; index += 2) {
     const lines = shownLines((parts[index + 1] ?? '').trimEnd());
-    reads.push(...readsOf(locate(place, parts[index] ?? ''), lines.map((line, at) => ({ number: at + 1, text: line }))));
+    reads.push(
+      ...readsOf(
+        locate(place, parts[index] ?? ''),
+        lines.map((line, at) => ({ number: at + 1, text: line })),
+      ),
+    );
   }
   return parts.length > 0 ? { reads } : undefined;
 };
@@ -55,7 +71,9 @@ export const write: Tool = (use) => {
 };
 
 export const replace: Tool = (use) => {
-  const replacements = (Array.isArray(use.input.edits) ? rows(use.input.edits) : [use.input]).flatMap(replacementIn);
+  const replacements = (Array.isArray(use.input.edits) ? rows(use.input.edits) : [use.input]).flatMap(
+    replacementIn,
+  );
   const [only] = replacements;
   // An empty old text creates the file.
   if (only?.before === '') return edited(use, { kind: 'write', content: only.after });
@@ -64,7 +82,9 @@ export const replace: Tool = (use) => {
 
 function replacementIn(input: Row): Replacement[] {
   const before = field(input, 'old_string', 'old_str', 'oldString');
-  return before === undefined ? [] : [{ before, after: field(input, 'new_string', 'new_str', 'newString') ?? '' }];
+  return before === undefined
+    ? []
+    : [{ before, after: field(input, 'new_string', 'new_str', 'newString') ?? '' }];
 }
 
 /** Some tools answer an edit with the lines around it. */
@@ -79,7 +99,10 @@ function edited(use: Use, edit: Omit<Edit, 'path'>): ReturnType<Tool> {
 /** `str_replace_editor`, of SWE-agent and OpenHands. Neither always marks its errors. */
 export const editor: Tool = (given) => {
   const { input, result } = given;
-  const use = { ...given, result: { ...result, isError: result.isError || EDITOR_ERROR.test(result.output) } };
+  const use = {
+    ...given,
+    result: { ...result, isError: result.isError || EDITOR_ERROR.test(result.output) },
+  };
   switch (input.command) {
     case 'view':
       return view(use);
@@ -110,7 +133,10 @@ export const applyPatch: Tool = (use) => {
   const edits = patchEdits(field(use.input, 'input', 'patch') ?? '', use.place);
   const { isError, exitCode, output } = use.result;
   if (isError || exitCode || /^(apply_patch verification failed|patch rejected)/.test(output))
-    return failure(use, edits.map(({ path }) => path));
+    return failure(
+      use,
+      edits.map(({ path }) => path),
+    );
   return edits.length > 0 ? { edits } : undefined;
 };
 
@@ -120,5 +146,10 @@ export const fileChange: Tool = (use) => {
     path: locate(use.place, text(path) ?? ''),
     kind: kind === 'add' ? 'write' : kind === 'delete' ? 'delete' : 'change',
   }));
-  return use.result.isError ? failure(use, edits.map(({ path }) => path)) : { edits };
+  return use.result.isError
+    ? failure(
+        use,
+        edits.map(({ path }) => path),
+      )
+    : { edits };
 };

@@ -8,19 +8,27 @@ import { failure, field, type Tool } from './tool';
 export const grep: Tool = (use) => {
   const { input, result, place } = use;
   if (result.isError) return { ...failure(use), purpose: 'search' };
-  const lines = shownLines(result.output).filter((line) => !/^(No matches found|\[Showing results)/.test(line));
+  const lines = shownLines(result.output).filter(
+    (line) => !/^(No matches found|\[Showing results)/.test(line),
+  );
   const target = field(input, 'path', 'dir_path');
   if (lines.some((line) => line.startsWith('File: '))) {
     // Gemini CLI names each file once, from the folder that was searched.
     const headed = lines.map((line) => line.replace(/^File: /, '').replace(/^L(\d+)([:-]) ?/, '$1$2'));
     const hasContext = headed.some((line) => /^\d+-/.test(line));
-    return { ...readHits(headed, { place: moveTo(place, target ?? '.'), isNumbered: true, hasContext }), purpose: 'search' };
+    return {
+      ...readHits(headed, { place: moveTo(place, target ?? '.'), isNumbered: true, hasContext }),
+      purpose: 'search',
+    };
   }
   if (input.output_mode !== 'content') return list(use);
   const hasContext = ['-A', '-B', '-C', 'context'].some((name) => integer(input[name]));
   const isNumbered = lines.some((line) => /^([^\s:]+:)?\d+:/.test(line));
   const isOneFile = target !== undefined && /\.\w+$/.test(target);
-  return { ...readHits(lines, { place, target: isOneFile ? target : undefined, isNumbered, hasContext }), purpose: 'search' };
+  return {
+    ...readHits(lines, { place, target: isOneFile ? target : undefined, isNumbered, hasContext }),
+    purpose: 'search',
+  };
 };
 
 export const list: Tool = (use) => ({

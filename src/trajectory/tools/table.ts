@@ -11,11 +11,17 @@ import { grep, list, listFolder } from './searches';
 import { field, type Tool } from './tool';
 import { create, editWindow, scroll, searchWindow } from './window';
 
-const SHELL = /^(bash|shell|shell_command|local_shell|exec_command|command_execution|execute_bash|run|terminal|run_shell_command|bash_command)$/i;
+const SHELL =
+  /^(bash|shell|shell_command|local_shell|exec_command|command_execution|execute_bash|run|terminal|run_shell_command|bash_command)$/i;
 
 const web: Tool = ({ input, result }) => ({
   failed: result.isError,
-  lookups: [{ source: 'network', command: field(input, 'url', 'query', 'prompt', 'code', 'browser_actions') ?? 'web' }],
+  lookups: [
+    {
+      source: 'network',
+      command: field(input, 'url', 'query', 'prompt', 'code', 'browser_actions') ?? 'web',
+    },
+  ],
 });
 
 const python: Tool = ({ input, place }) => {
@@ -40,10 +46,19 @@ const TABLE: readonly (readonly [names: string, tool: Tool])[] = [
   ['edit_window', editWindow],
   ['find_file search_dir search_file', searchWindow],
   ['run_ipython execute_ipython_cell', python],
-  ['webfetch websearch web_fetch web_search google_web_search browse browse_interactive browser browser_navigate fetch', web],
-  ['think todowrite todoread write_todos update_plan todo_list task_tracker task_tracking', () => ({ purpose: 'plan' })],
+  [
+    'webfetch websearch web_fetch web_search google_web_search browse browse_interactive browser browser_navigate fetch',
+    web,
+  ],
+  [
+    'think todowrite todoread write_todos update_plan todo_list task_tracker task_tracking',
+    () => ({ purpose: 'plan' }),
+  ],
   ['enterplanmode exitplanmode taskcreate taskupdate tasklist taskget', () => ({ purpose: 'plan' })],
-  ['message finish submit mark_task_complete save_memory toolsearch skill askuserquestion view_image', () => ({})],
+  [
+    'message finish submit mark_task_complete save_memory toolsearch skill askuserquestion view_image',
+    () => ({}),
+  ],
   ['killshell killbash bashoutput write_stdin keys delegated', () => ({})],
 ];
 
@@ -60,7 +75,11 @@ export function commandOf({ tool, kind = tool, input }: Call): string | undefine
 }
 
 /** The effects of a call, and where it leaves the shell. */
-export async function followCall(call: Call, place: Place, memory: Memory): Promise<{ effects: Effects; place: Place }> {
+export async function followCall(
+  call: Call,
+  place: Place,
+  memory: Memory,
+): Promise<{ effects: Effects; place: Place }> {
   const { tool, kind = tool, input, result } = call;
   const command = commandOf(call);
   if (command !== undefined && result) return followShell(call, command, unwrapResult(result), place, memory);
@@ -80,9 +99,21 @@ async function followShell(
   memory: Memory,
 ): Promise<{ effects: Effects; place: Place }> {
   const folder = field(input, 'workdir', 'dir_path', 'directory');
-  const { effects, place } = await followCommand({ ...result, command }, folder ? moveTo(start, folder) : start, memory);
-  // An error with no status means that the command was refused, or stopped before its end.
+  const { effects, place } = await followCommand(
+    { ...result, command },
+    folder ? moveTo(start, folder) : start,
+    memory,
+  );
   if (result.isError && result.exitCode === undefined)
-    return { effects: combine([{ failed: true, lookups: effects.lookups, missingPaths: effects.missingPaths, failedEdits: effects.edits.map(({ path }) => path) }]), place: start };
+    return { effects: unfinished(effects, result), place: start };
   return { effects, place: folder ? start : result.cwd ? moveTo(place, result.cwd) : place };
+}
+
+/** An error with no status means that the command was refused, or stopped before its end. */
+function unfinished({ lookups, missingPaths, check, edits }: Effects, { output }: Result): Effects {
+  const hasRun = /timed out|was cancelled/.test(output);
+  const ran = hasRun && check ? { check: { kind: check.kind, targets: check.targets } } : {};
+  return combine([
+    { failed: true, lookups, missingPaths, failedEdits: edits.map(({ path }) => path), ...ran },
+  ]);
 }

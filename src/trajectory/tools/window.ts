@@ -6,7 +6,8 @@ import { numberedReads, shownLines } from '../shown';
 import { failure, pathIn, type Tool, type Use } from './tool';
 
 const HEADER = /^\[File: (.+?) \(\d+ lines total\)\]/m;
-const REFUSED = /^\s*(Your proposed edit|Your edit was not applied|No file open|Usage:|Error|Found \d+ occurrences|The text .* was not found)/i;
+const REFUSED =
+  /^\s*(Your proposed edit|Your edit was not applied|No file open|Usage:|Error|Found \d+ occurrences|The text .* was not found)/i;
 
 function windowIn({ result, place }: Use): { path: string; reads: Read[] } | undefined {
   const name = HEADER.exec(result.output)?.[1];
@@ -34,7 +35,11 @@ export const editWindow: Tool = (use) => {
   // A refusal shows the edit as it would have looked, which is not the file.
   if (!shown || REFUSED.test(result.output)) return { failed: true, failedEdits: path ? [path] : [] };
   const [before, start, end] = [text(input.before), integer(input.start), integer(input.end)];
-  const replacement = { after: text(input.after) ?? '', ...(before && { before }), ...(start && { start, end }) };
+  const replacement = {
+    after: text(input.after) ?? '',
+    ...(before && { before }),
+    ...(start && { start, end }),
+  };
   const edit: Edit = { path: shown.path, kind: 'change', replacements: [replacement] };
   return { edits: [edit], reads: shown.reads };
 };
@@ -48,6 +53,12 @@ export const searchWindow: Tool = ({ result, place }) => {
     const name = /^(\S+)( \(\d+ matches\))?$/.exec(each)?.[1];
     return name ? [{ path: locate(place, name) }] : [];
   });
-  const missing = /^(?:Directory|Error: File name|File) (\S+) (?:not found|does not exist)/.exec(lines[0] ?? '')?.[1];
-  return { seen, purpose: 'search', ...(missing && { failed: true, missingPaths: [locate(place, missing)] }) };
+  const missing = /^(?:Directory|Error: File name|File) (\S+) (?:not found|does not exist)/.exec(
+    lines[0] ?? '',
+  )?.[1];
+  return {
+    seen,
+    purpose: 'search',
+    ...(missing && { failed: true, missingPaths: [locate(place, missing)] }),
+  };
 };

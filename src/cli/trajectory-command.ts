@@ -1,0 +1,105 @@
+import type { Command } from 'commander';
+import { PHASES, type Read, type Step, type Trajectory } from '../model/activity';
+import { clip, listed } from '../model/text';
+import { readTrajectory } from '../trajectory/read';
+import { plain, type Reporter, styled, table } from './reporter';
+
+const LONGEST_SUMMARY = 100;
+
+export function addTrajectoryCommand(program: Command, reporter: Reporter): void {
+  program
+    .command('trajectory')
+    .description("show what an agent's run read, edited and tested")
+    .argument(
+      '<file>',
+      'a log of SWE-agent, mini-swe-agent, OpenHands, Claude Code, Codex or Gemini CLI, or ATIF',
+    )
+    .option('--task <id>', 'which run, in a file that holds several')
+    .action(async (file: string, { task }: { task?: string }) => {
+      const trajectory = await readTrajectory(file, { task }, reporter.job);
+      reporter.result(asJson(trajectory), asText(trajectory));
+    });
+}
+
+function asJson({ format, model, task, steps }: Trajectory): object {
+  return {
+    format,
+    model: model ?? null,
+    task: task ?? null,
+    steps: steps.map((step) => ({
+      turn: step.turn,
+      phase: step.phase,
+      repair: step.isRepair,
+      tool: step.tool,
+      command: step.command,
+      failed: step.failed,
+      reads: step.reads.map(({ path, start, end }) => ({ path, start: start ?? null, end: end ?? null })),
+      seen: [...new Set(step.seen.map(({ path }) => path))].map((path) => ({ path })),
+      edits: step.edits.map(({ path, kind }) => ({ path, kind })),
+      check: step.check ? { passed: step.check.passed ?? null } : null,
+      uninterpreted: step.uninterpreted,
+    })),
+  };
+}
+
+function asText({ format, model, task, steps }: Trajectory): string[] {
+  const turns = steps.at(-1)?.turn ?? 0;
+  const files = (paths: readonly { path: string }[]): string =>
+    count(new Set(paths.map(({ path }) => path)).size, 'file');
+  const unclear = steps.flatMap(({ uninterpreted }, index) => uninterpreted.map(() => String(index + 1)));
+  return [
+    styled('bold', [format, model, task].filter(Boolean).join(' · ')),
+    '',
+    ...table(
+      steps.map((step, index) => [
+        String(index + 1),
+        step.phase + (step.isRepair ? ' (repair)' : ''),
+        summary(step),
+      ]),
+    ),
+    '',
+    ...table(phaseShares(steps)),
+    '',
+    `${count(steps.length, 'step')} in ${count(turns, 'turn')}. ` +
+      `Read ${files(steps.flatMap(({ reads }) => reads))} and edited ${files(steps.flatMap(({ edits }) => edits))}.`,
+    unclear.length === 0
+      ? 'Every command was interpreted.'
+      : `${count(unclear.length, 'command')} could not be interpreted, and may have read or edited more: see ${unclear.length === 1 ? 'step' : 'steps'} ${listed([...new Set(unclear)], { most: 10 })}.`,
+  ];
+}
+
+/** A turn with several steps is shared among them. */
+function phaseShares(steps: readonly Step[]): string[][] {
+  const sizes = new Map<number, number>();
+  for (const { turn } of steps) sizes.set(turn, (sizes.get(turn) ?? 0) + 1);
+  return PHASES.map((phase) => {
+    const turns = steps.reduce(
+      (sum, step) => sum + (step.phase === phase ? 1 / sizes.get(step.turn)! : 0),
+      0,
+    );
+    return [phase, `${Math.round((100 * turns) / sizes.size)}%`.padStart(4) + ' of turns'];
+  });
+}
+
+function summary({ reads, edits, seen, check, failed, command, message, uninterpreted }: Step): string {
+  const oneLine = (text: string): string => clip(plain(text).replace(/\s+/g, ' ').trim(), LONGEST_SUMMARY);
+  const verdict = check?.passed === undefined ? 'ran' : check.passed ? 'passed' : 'did not pass';
+  const edited = [...new Set(edits.map(({ path }) => path))];
+  const parts = [
+    edited.length > 0 && `edited ${listed(edited)}`,
+    reads.length > 0 && `read ${listed(reads.map(place))}`,
+    check && `${verdict}: ${oneLine(listed(check.targets) || command)}`,
+    uninterpreted[0] !== undefined && `not interpreted: ${oneLine(uninterpreted[0])}`,
+  ].filter(Boolean);
+  const hits = seen.length > 0 ? ` (saw ${count(new Set(seen.map(({ path }) => path)).size, 'path')})` : '';
+  if (parts.length > 0) return parts.join('; ') + (failed ? '; a part failed' : '');
+  return (failed ? 'failed: ' : '') + oneLine(command || `“${message ?? ''}”`) + hits;
+}
+
+function place({ path, start, end }: Read): string {
+  return start === undefined ? path : `${path}:${start}-${end ?? ''}`;
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
