@@ -5,6 +5,8 @@ Usage: debuggee.py DEBUGPY_FOLDER PORT FRAMEWORK [-m] TARGET [ARGUMENT...]
 It must run on Python 3.5, and import nothing of the project before the runner does.
 """
 
+# ruff: noqa: T100
+
 import os
 import runpy
 import shutil
@@ -23,6 +25,14 @@ def connect(folder, port):
 
 def debugger():
     return sys.modules["pydevd"].get_global_debugger()
+
+
+def fork(plain_fork=os.fork):
+    """A child that stopped at a breakpoint would wait for good, since no one is connected to it."""
+    pid = plain_fork()
+    if pid == 0:
+        debugger().pydb_disposed = True
+    return pid
 
 
 def stop_at(failure):
@@ -137,6 +147,7 @@ def main():
     is_module = sys.argv[4] == "-m"
     del sys.argv[: 5 if is_module else 4]
     connect(folder, int(port))
+    os.fork = fork
     try:
         run(framework, sys.argv[0], is_module)
     except SystemExit:

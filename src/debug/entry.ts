@@ -23,6 +23,7 @@ export class EntryStop {
 
   /** The message as the user is to see it, if at all. */
   rewrite(message: Message): Message | undefined {
+    if (message.event === 'continued' && this.state === 'stepping') return undefined;
     if (message.event !== 'stopped') return message;
     const body = objectOf(message.body);
     if (this.state === 'set' && body.reason === 'function breakpoint') {

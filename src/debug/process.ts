@@ -5,7 +5,7 @@ import { endOf } from '../quick/details';
 import { amongTests, platformOfTests } from '../quick/platform';
 import type { Suite } from '../quick/suite';
 import { textFile, writeFiles } from '../sandbox/files';
-import type { Sandbox } from '../sandbox/sandbox';
+import { ROOT_USER, type Sandbox } from '../sandbox/sandbox';
 import { TOOLS_FOLDER } from '../tools/folder';
 import { provideTool } from '../tools/provide';
 import { Adapter, type Client } from './adapter';
@@ -67,7 +67,7 @@ export async function debugProcess(
         return new Promise<never>(() => undefined);
       }),
     ]);
-    job.progress('Debugging');
+    job.progress('Running the tests');
     const opened = client.open(adapter).then(() => adapter.port);
     // A client may take the session for open only once the tests have connected.
     const port = await Promise.race([adapter.port, opened, interruption]);
@@ -112,7 +112,12 @@ async function provideDebugger(
   const probed = isManaged ? { wrapper, argv: ['python'] } : { argv: [program] };
   const platform = await platformOfTests(sandbox, suite, { env, cwd, ...probed }, job.signal);
   const folder = await provideTool(DEBUGPY, { sandbox, platform }, cacheFolder, job);
-  await writeFiles(sandbox, [[DEBUGGEE, textFile(debuggee)]]);
+  // Unless the tests' user may keep its bytecode, debugpy is compiled twice for every session.
+  const open = ['find', folder, '-type', 'd', '-exec', 'chmod', '777', '{}', '+'];
+  await Promise.all([
+    sandbox.exec(open, { user: ROOT_USER, cwd: '/', signal: job.signal }),
+    writeFiles(sandbox, [[DEBUGGEE, textFile(debuggee)]]),
+  ]);
   return { python: isManaged ? [...wrapper, 'python'] : [platform.python?.executable ?? program], folder };
 }
 

@@ -1,14 +1,25 @@
 import * as vscode from 'vscode';
 import type { QuickRun } from '../../model/quick';
 import { failedTests } from '../../quick/failures';
+import { type Finished, runQuickly } from '../../quick/run';
+import { announcingWait } from '../debug/waiting';
 import { Disposer } from '../disposer';
 import type { Session } from '../session';
 import { runContinuously } from './continuous';
-import { QUICK_RUN, runInView } from './quick-report';
+import { type Method, QUICK_RUN, runInViewBy } from './quick-report';
 import { QuickTests } from './quick-tests';
 import type { Scores } from './scores';
 import type { TestExplorer } from './test-explorer';
 import { TEST_TAG } from './test-tree';
+
+export interface RunOptions {
+  readonly token?: vscode.CancellationToken;
+  /** Narrows a request for every test. */
+  readonly ids?: readonly string[];
+  readonly method?: Method<Finished>;
+}
+
+const PLAIN: Method<Finished> = { title: QUICK_RUN, run: runQuickly };
 
 /** Runs some of the hidden tests from the gutter and the Testing view, once or on every save. */
 export class QuickRuns extends Disposer {
@@ -63,18 +74,14 @@ export class QuickRuns extends Disposer {
       await this.run(new vscode.TestRunRequest(undefined, undefined, this.profile), { ids: failed });
   }
 
-  private async run(
-    request: vscode.TestRunRequest,
-    { token, ids }: { token?: vscode.CancellationToken; ids?: readonly string[] } = {},
-  ): Promise<void> {
+  async run(request: vscode.TestRunRequest, { token, ids, method = PLAIN }: RunOptions = {}): Promise<void> {
     const { session, scores, explorer } = this;
     const suite = await this.tests.suite();
     const { entries, queued } = await this.tests.choiceOf(request, ids);
     if (entries.length === 0) return;
     this.tested = undefined;
-    const { run, patch } = await runInView(
-      { session, scores, explorer, suite },
-      { request, entries, queued, token },
+    const { run, patch } = await announcingWait(
+      runInViewBy(method, { session, scores, explorer, suite }, { request, entries, queued, token }),
     );
     this.tested = patch;
     // The files may have changed while it ran.
