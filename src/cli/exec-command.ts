@@ -1,9 +1,14 @@
 import { buffer } from 'node:stream/consumers';
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
+import { ActivityLog } from '../attempt/activity';
+import { KeptOutput } from '../attempt/activity-output';
+import { isRecordingOn, setRecording } from '../attempt/activity-switch';
 import { Store } from '../attempt/store';
 import { SyncLoop } from '../attempt/sync-loop';
 import { WorkContainer } from '../attempt/work-container';
+import { explain } from '../model/errors';
 import type { Job } from '../model/job';
+import { quote } from '../runners/command';
 import type { ExecOptions, TerminalSize } from '../sandbox/sandbox';
 import { ATTEMPT_HELP } from './inputs';
 import type { Reporter } from './reporter';
@@ -19,16 +24,39 @@ export function addExecCommand(program: Command, reporter: Reporter): void {
     .argument('<attempt>', ATTEMPT_HELP)
     .argument('<command...>')
     .option('-i, --stdin', 'pass piped standard input to the command')
-    .action(async (reference: string, argv: string[], flags: { stdin?: boolean }) => {
+    .option('--no-record', 'do not record it as a step of the attempt')
+    .action(async (reference: string, argv: string[], flags: { stdin?: boolean; record: boolean }) => {
       const { job } = reporter;
       const store = await Store.open();
       const attempt = await store.require(reference);
       const work = await WorkContainer.open(await store.connect(), attempt, undefined, job);
       reporter.aside('');
       const isInteractive = process.stdin.isTTY && process.stdout.isTTY;
-      process.exitCode = await (isInteractive
-        ? onTerminal(work, argv, job)
-        : piped(work, argv, flags.stdin, job));
+      const output = new KeptOutput();
+      const exitCode = await (isInteractive
+        ? onTerminal(work, argv, output, job)
+        : piped(work, argv, flags.stdin, output, job));
+      process.exitCode = exitCode;
+      if (!flags.record) return;
+      await new ActivityLog(store, attempt)
+        .record({ kind: 'command', command: argv.map(quote).join(' '), output: output.text, exitCode })
+        .catch((error: unknown) =>
+          job.warn({
+            code: 'not-recorded',
+            message: `This step was not recorded. ${explain(error).message}`,
+          }),
+        );
+    });
+
+  program
+    .command('recording')
+    .description('show or set whether what you read, edit and run in an attempt is recorded, on this machine')
+    .addArgument(new Argument('[state]').choices(['on', 'off']))
+    .action(async (state: string | undefined) => {
+      const store = await Store.open();
+      if (state) await setRecording(store, state === 'on');
+      const recording = isRecordingOn(store);
+      reporter.result({ recording }, [`Recording is ${recording ? 'on' : 'off'}.`]);
     });
 }
 
@@ -36,6 +64,7 @@ async function piped(
   work: WorkContainer,
   argv: string[],
   readsInput: boolean | undefined,
+  output: KeptOutput,
   job: Job,
 ): Promise<number> {
   const stdin = readsInput ? await buffer(process.stdin) : undefined;
@@ -44,7 +73,10 @@ async function piped(
   const options: ExecOptions = {
     stdin,
     discardsOutput: true,
-    onOutput: (chunk, stream) => process[stream].write(chunk),
+    onOutput: (chunk, stream) => {
+      output.add(chunk);
+      process[stream].write(chunk);
+    },
     signal: AbortSignal.any([job.signal, readerLeft.signal]),
   };
   try {
@@ -56,11 +88,20 @@ async function piped(
   }
 }
 
-async function onTerminal(work: WorkContainer, argv: string[], job: Job): Promise<number> {
+async function onTerminal(
+  work: WorkContainer,
+  argv: string[],
+  output: KeptOutput,
+  job: Job,
+): Promise<number> {
   const { stdin, stdout } = process;
   const size = (): TerminalSize => ({ columns: stdout.columns, rows: stdout.rows });
   await work.sync(job);
-  const terminal = await work.terminal({ size: size(), onOutput: (chunk) => stdout.write(chunk) }, argv);
+  const onOutput = (chunk: Buffer): void => {
+    output.add(chunk);
+    stdout.write(chunk);
+  };
+  const terminal = await work.terminal({ size: size(), onOutput }, argv);
   const loop = new SyncLoop(async () => (await work.sync(job)).pulled.length > 0);
   stdout.on('resize', () => void terminal.resize(size()).catch(() => undefined));
   job.signal.addEventListener('abort', () => void terminal.close().catch(() => undefined));

@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import spawn from 'cross-spawn';
+import { readTrajectoryFor } from '../attempt/activity-import';
 import { createAttempt } from '../attempt/create';
 import { Store } from '../attempt/store';
-import { BenchError } from '../model/errors';
+import { BenchError, codeOf } from '../model/errors';
 import type { Job } from '../model/job';
 import { holdsDiff } from '../patch/parse';
 import { type OpenedPrediction, openPrediction } from '../scoring/open-prediction';
+import { openTrajectory } from '../scoring/open-trajectory';
 import { readPatch } from './files';
 import {
   choosePrediction,
@@ -25,6 +27,7 @@ import { describeScore, goldAdvice } from './score-text';
 const EDITORS = ['code', 'code-insiders', 'codium', 'cursor', 'windsurf'];
 
 interface OpenFlags extends SourceFlags, OverrideFlags, PatchFlags {
+  readonly trajectory?: string;
   readonly editor: boolean;
 }
 
@@ -32,6 +35,7 @@ export function addOpenCommands(program: Command, reporter: Reporter): void {
   withPatchFlags(withTaskFlags(program.command('open')), 'start with')
     .description("start an attempt in the task's container")
     .argument('<source>', SOURCE_HELP)
+    .option('--trajectory <file>', "import an agent's steps, and start with its patch if no other is given")
     .option('--user <name>', "work as this user, in place of the task's")
     .addOption(new Option('--network <mode>', "in place of the task's").choices(['public', 'none']))
     .option('--no-editor', 'do not open the workspace in the editor')
@@ -62,8 +66,15 @@ async function open(source: string, flags: OpenFlags, reporter: Reporter): Promi
 
 async function start(source: string, flags: OpenFlags, job: Job): Promise<OpenedPrediction> {
   const store = await Store.open();
-  const prediction = await choosePrediction(flags, job);
-  const task = await chooseTask(store, source, { ...flags, task: flags.task ?? prediction?.task }, job);
+  // A trajectory may bring a patch to repair.
+  const prediction = await choosePrediction({ ...flags, repair: flags.repair && !flags.trajectory }, job);
+  const named = flags.task ?? prediction?.task;
+  const trajectory =
+    flags.trajectory === undefined ? undefined : await readTrajectoryFor(flags.trajectory, named, job);
+  const task = await chooseTask(store, source, { ...flags, task: named }, job).catch((error: unknown) => {
+    if (codeOf(error) !== 'task-required' || !trajectory?.task) throw error;
+    return chooseTask(store, source, { ...flags, task: trajectory.task }, job);
+  });
   const patch = flags.patch === undefined ? undefined : await readPatch(flags.patch);
   if (patch?.toString().trim() && !holdsDiff(patch)) {
     throw new BenchError('patch-failed', `No patch: ${flags.patch} holds no diff.`, {
@@ -72,6 +83,8 @@ async function start(source: string, flags: OpenFlags, job: Job): Promise<Opened
   }
   const options = { overrides: overridesOf(flags), onMisfit: flags.repair ? 'repair' : 'refuse' } as const;
   const engine = await store.connect();
+  if (trajectory)
+    return openTrajectory(store, engine, task, trajectory, { ...options, patch, prediction }, job);
   return prediction
     ? openPrediction(store, engine, task, prediction, options, job)
     : { work: await createAttempt(store, engine, task, { ...options, patch }, job) };

@@ -1,88 +1,132 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { type Activity, ActivityLog, importedActivity } from '../attempt/activity';
+import { readTrajectoryFor } from '../attempt/activity-import';
 import { Store } from '../attempt/store';
 import { captureSubmission } from '../attempt/submission';
-import type { FileReview, InterfaceReview, Review } from '../model/review';
+import { verdictLabel } from '../model/score';
+import { assess, type Assessment } from '../review/assessment';
 import { revealGold } from '../review/attempt-gold';
 import { reviewAttempt } from '../review/attempt-review';
 import { reviewInFolder } from '../review/folder-review';
+import type { Inspected } from '../review/inspection';
 import { summarise } from '../review/review';
-import { coveredLabel, isMiss, ratesLabel, statusLabel } from '../review/wording';
+import { Trace } from '../review/trace/trace';
 import { isCurrent, latestScore } from '../scoring/history';
+import { describeActivity, describeAttribution, describeCompletion } from './assessment-text';
 import { readPatch } from './files';
 import { ATTEMPT_HELP, syncIfPossible, usageError } from './inputs';
-import { plain, type Reporter, styled, table } from './reporter';
+import type { Reporter } from './reporter';
+import { describeInterfaces, describeMeasures, describeStatuses } from './review-text';
 
 interface ReviewFlags {
   readonly repo?: string;
   readonly gold?: string;
   readonly patch?: string;
+  readonly verdict?: 'resolved' | 'unresolved';
+  readonly trajectory?: string;
+  readonly task?: string;
 }
 
 export function addReviewCommand(program: Command, reporter: Reporter): void {
+  const verdict = new Option('--verdict <verdict>', 'with no attempt: how the patch scored');
   program
     .command('review')
-    .description('reveal gold, and show which of its files and functions a patch changed')
+    .description('reveal gold, and show what of it was changed, read or missed, and why an attempt failed')
     .argument('[attempt]', ATTEMPT_HELP)
+    .option('--trajectory <file>', "an agent's log of its steps; an attempt keeps it")
     .option('--repo <folder>', 'with no attempt: the files before either patch')
     .option('--gold <file>', 'with no attempt: the reference patch')
-    .option('--patch <file>', 'with no attempt: the patch to review')
-    .action(async (reference: string | undefined, { repo, gold, patch }: ReviewFlags) => {
-      if (reference && !repo && !gold && !patch) return reviewStored(reference, reporter);
-      if (reference || !repo || !gold || !patch)
-        throw usageError('Give an attempt, or all of --repo, --gold and --patch.');
-      const review = await reviewInFolder(repo, await readPatch(gold), await readPatch(patch));
-      reporter.result(review, describe(review, false));
+    .option('--patch <file>', "with no attempt: the patch to review, if not the trajectory's own")
+    .option('--task <id>', "with no attempt: the run's task, when the trajectory's file holds several")
+    .addOption(verdict.choices(['resolved', 'unresolved']))
+    .action(async (reference: string | undefined, { trajectory, ...flags }: ReviewFlags) => {
+      if (!reference) return reviewLoose({ ...flags, trajectory }, reporter);
+      if (Object.keys(flags).length > 0) throw usageError(USAGE);
+      return reviewStored(reference, trajectory, reporter);
     });
 }
 
-async function reviewStored(reference: string, reporter: Reporter): Promise<void> {
-  const store = await Store.open();
-  const attempt = await store.require(reference);
-  await syncIfPossible(store, attempt, reporter.job);
-  const gold = await revealGold(attempt, () => store.connect(), reporter.job);
-  const [{ patch, changes, warnings }, latest] = await Promise.all([
-    captureSubmission(attempt),
-    latestScore(attempt),
-  ]);
-  for (const warning of warnings) reporter.job.warn(warning);
-  const result = await reviewAttempt(attempt, gold, changes);
-  if (result.kind === 'gold') {
-    const resolved = latest !== undefined && latest.score.resolved && isCurrent(latest.score, patch);
-    return reporter.result(result.review, describe(result.review, resolved));
-  }
-  const { reason, interfaces } = result;
-  reporter.result({ ...summarise([]), noGold: reason, interfaces }, [
-    reason,
-    ...describeInterfaces(interfaces),
-  ]);
+const USAGE = 'Give an attempt, or all of --repo, --gold and --patch.';
+
+async function reviewLoose(flags: ReviewFlags, reporter: Reporter): Promise<void> {
+  const { repo, gold, verdict: outcome } = flags;
+  if (!repo || !gold || !(flags.patch ?? flags.trajectory)) throw usageError(USAGE);
+  const trajectory =
+    flags.trajectory === undefined
+      ? undefined
+      : await readTrajectoryFor(flags.trajectory, flags.task, reporter.job);
+  const patch = flags.patch === undefined ? trajectory?.patch : await readPatch(flags.patch);
+  if (patch === undefined) throw usageError(`${flags.trajectory} holds no patch, so --patch is needed.`);
+
+  const activity: Activity | undefined = trajectory && importedActivity(trajectory);
+  const result = await reviewInFolder(repo, await readPatch(gold), Buffer.from(patch), activity?.steps);
+  const assessment = await assess({ ...result, activity, verdict: outcome && { outcome } }, reporter.job);
+  const advice = outcome ? [] : ['If the patch failed, add --verdict unresolved to see why.'];
+  reporter.result(
+    { ...result.review, ...assessment },
+    paragraphs(...describe(result, assessment, outcome === 'resolved'), advice),
+  );
 }
 
-function describe(review: Review, resolved: boolean): string[] {
-  const line = ({ status, added }: FileReview, name: string): string => {
-    const style = status === 'modified' ? 'green' : isMiss(status) && !resolved ? 'red' : 'yellow';
-    const label = statusLabel(status, resolved).padEnd(resolved ? 14 : 9);
-    return `${styled(style, label)}${plain(name)}${added ? styled('dim', ' (new)') : ''}`;
-  };
-  const { file, function: functions } = review.metricsIncludingAdded.modification;
+async function reviewStored(
+  reference: string,
+  trajectory: string | undefined,
+  reporter: Reporter,
+): Promise<void> {
+  const { job } = reporter;
+  const store = await Store.open();
+  const attempt = await store.require(reference);
+  const log = new ActivityLog(store, attempt);
+  if (trajectory !== undefined) await log.import(trajectory, job);
+  await syncIfPossible(store, attempt, job);
+  const gold = await revealGold(attempt, () => store.connect(), job);
+  const [{ patch, changes, warnings }, latest, activity, task] = await Promise.all([
+    captureSubmission(attempt),
+    latestScore(attempt),
+    log.read(job),
+    attempt.task(),
+  ]);
+  for (const warning of warnings) job.warn(warning);
+  const verdict = latest && isCurrent(latest.score, patch) ? latest.score : undefined;
+  const trace = activity && (await Trace.of(attempt).follow(activity.steps));
+  const result = await reviewAttempt(attempt, gold, changes, [], trace);
+  const files = result.kind === 'gold' ? result.files : undefined;
+  const assessment = await assess({ files, activity, trace, verdict, task }, job);
+
+  if (result.kind === 'none') {
+    const { reason, interfaces } = result;
+    return reporter.result(
+      { ...summarise([]), ...assessment, noGold: reason, interfaces },
+      paragraphs(
+        [reason, ...describeInterfaces(interfaces)],
+        activity ? describeActivity(assessment.activity) : [],
+      ),
+    );
+  }
+  const unscored = `${latest ? 'The files have changed since their score' : 'Not scored'}. If \`benchside score ${attempt.id}\` fails, this will say why.`;
+  reporter.result(
+    { ...result.review, ...assessment },
+    paragraphs(
+      [verdict ? verdictLabel(verdict) : unscored],
+      ...describe(result, assessment, verdict?.resolved),
+    ),
+  );
+}
+
+function describe(
+  result: Inspected,
+  { activity, attribution, completed }: Assessment,
+  resolved = false,
+): string[][] {
   return [
-    ...review.files.flatMap((entry) => [
-      line(entry, entry.path),
-      ...review.functions
-        .filter(({ path }) => path === entry.path)
-        .map((item) => line(item, `  ${item.name}`)),
-    ]),
-    '',
-    ...table([
-      ['Gold files', coveredLabel(review.files), ratesLabel(file)],
-      ['Gold functions', coveredLabel(review.functions), ratesLabel(functions)],
-    ]),
+    describeStatuses(result, resolved),
+    describeMeasures(result.review),
+    describeActivity(activity),
+    completed ? describeCompletion(completed) : [],
+    attribution ? describeAttribution(attribution) : [],
   ];
 }
 
-function describeInterfaces(interfaces: readonly InterfaceReview[]): string[] {
-  return table(
-    interfaces.map(({ name, location }) =>
-      location ? ['defined', name, `${location.path}:${location.line}`] : ['missing', name, ''],
-    ),
-  );
+function paragraphs(...parts: string[][]): string[] {
+  return parts.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
 }

@@ -1,3 +1,4 @@
+import { keepTrajectory } from '../attempt/activity-import';
 import type { Attempt } from '../attempt/attempt';
 import { createAttempt, type OpenOptions } from '../attempt/create';
 import type { Store } from '../attempt/store';
@@ -10,6 +11,7 @@ import type { Prediction, SavedResults } from '../model/prediction';
 import type { Task } from '../model/task';
 import type { SourceTree } from '../reports/diagnose';
 import type { Engine } from '../sandbox/sandbox';
+import type { ImportedTrajectory } from '../trajectory/read';
 import { attemptTree } from './attempt-tree';
 import { type PastScore, recordScore } from './history';
 import { patchDigest } from './score';
@@ -21,13 +23,18 @@ export interface OpenedPrediction {
   readonly imported?: PastScore;
 }
 
-/** Starts an attempt from someone else's try: its patch applied, its results imported, and gold revealed. */
+export interface PredictionOptions extends Pick<OpenOptions, 'overrides' | 'onMisfit'> {
+  /** In place of the one that the prediction names. */
+  readonly trajectory?: ImportedTrajectory;
+}
+
+/** Starts an attempt from someone else's try: its patch applied, its results and steps imported, and gold revealed. */
 export async function openPrediction(
   store: Store,
   engine: Engine,
   task: Task,
   prediction: Prediction,
-  options: Pick<OpenOptions, 'overrides' | 'onMisfit'>,
+  { trajectory, ...options }: PredictionOptions,
   job: Job,
 ): Promise<OpenedPrediction> {
   const { patch, results, where, model, attemptNumber } = prediction;
@@ -36,6 +43,7 @@ export async function openPrediction(
   const finish = async (attempt: Attempt, job: Job): Promise<void> => {
     if (hasGold) await attempt.recordReveal();
     if (!patch) job.warn({ code: 'empty-patch', message: `${where} has no patch, so no file is changed.` });
+    if (trajectory) await keepTrajectory(attempt, trajectory, job);
     try {
       imported = results && (await importResults(attempt, task, prediction, results, job));
     } catch (error) {

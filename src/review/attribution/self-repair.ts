@@ -1,7 +1,16 @@
 import { HIGH, MEDIUM } from '../../model/attribution';
 import { groupBy } from '../../model/multimap';
 import { clip, listed } from '../../model/text';
-import { type Act, isEdited, numbersOf, pathsOf, type Rule, sureIf, sureOfAbsence } from './evidence';
+import {
+  type Act,
+  type Found,
+  isEdited,
+  numbersOf,
+  pathsOf,
+  type Rule,
+  sureIf,
+  sureOfAbsence,
+} from './evidence';
 import { unchecked } from './verification';
 
 const MANY_TRIES = 3;
@@ -69,21 +78,26 @@ export const revertedOwnChange: Rule = ({ acts, gold, outcome }) => {
     const message = `The solver edited ${listed(files)}, as gold does, but the patch keeps none of that.`;
     return { confidence: HIGH, message, steps: numbersOf(lost), files };
   }
+  return undoneInRepair(acts);
+};
+
+function undoneInRepair(acts: readonly Act[]): Found | undefined {
   const made = new Map<string, number>();
   for (const { edits, sourceEdits, number, isRepair } of acts) {
-    for (const { path, replacements = [] } of edits.filter((edit) => sourceEdits.includes(edit.path))) {
-      for (const { before, after } of replacements.filter((each) => each.before !== each.after)) {
-        const undone = made.get(JSON.stringify([path, after, before]));
-        if (undone && isRepair) {
-          const message = `After a check failed, the solver undid its own edit of ${path}.`;
-          return { confidence: MEDIUM, message, steps: [undone, number], files: [path] };
-        }
-        made.set(JSON.stringify([path, before, after]), number);
+    for (const { path, replacements = [], isRevert } of edits) {
+      const keyOf = (from?: string, to?: string): string => JSON.stringify([path, from, to]);
+      const opposites = isRevert ? [path] : replacements.map(({ before, after }) => keyOf(after, before));
+      const undone = opposites.flatMap((key) => made.get(key) ?? []);
+      if (undone.length > 0 && isRepair && sourceEdits.includes(path)) {
+        const message = `After a check failed, the solver undid its own edit of ${path}.`;
+        return { confidence: MEDIUM, message, steps: [...undone, number], files: [path] };
       }
+      for (const key of [path, ...replacements.map(({ before, after }) => keyOf(before, after))])
+        made.set(key, number);
     }
   }
   return undefined;
-};
+}
 
 function quoted({ command }: Act): string {
   return `\`${clip(command.replace(/\s+/g, ' '), COMMAND_CHARS)}\``;

@@ -62,21 +62,19 @@ export const authoredTestNeverRun: Rule = (evidence) => {
 };
 
 function runs({ check, command }: Act, path: string): boolean {
-  if (!check) return false;
+  if (!check || check.kind === 'build') return false;
   // Runners name a test by its path, its folder, or a dotted module.
   const words = (text: string): string =>
     `/${text.replace(/::.*/, '').split(/[/.]+/).filter(Boolean).join('/')}/`;
   const own = words(path.replace(/\.\w+$/, ''));
   const name = /^tests?$/.test(stemOf(path)) ? posix.basename(posix.dirname(path)) : stemOf(path);
   const covers = (target: string): boolean => words(target) === '//' || own.includes(words(target));
-  return (
-    check.targets.length === 0 ||
-    check.targets.some(covers) ||
-    [command, ...check.targets]
-      .join(' ')
-      .split(/[^\w.-]|\./)
-      .includes(name.replace(/\..*/, ''))
-  );
+  const isSuite = check.targets.length === 0 && check.kind !== 'script';
+  const isNamed = [command, ...check.targets]
+    .join(' ')
+    .split(/[^\w-]+/)
+    .includes(name.replace(/\..*/, ''));
+  return isSuite || isNamed || check.targets.some(covers);
 }
 
 export const resultMisinterpreted: Rule = ({ acts }) => {

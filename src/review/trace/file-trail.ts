@@ -62,7 +62,7 @@ export class FileTrail {
     if (event.kind === 'read') touch(replayRead(this.draft, event.read));
     else if (event.kind === 'hit') touch([replayHit(this.draft, event.hit) ?? []].flat());
     else {
-      const changes = replayEdit(this.draft, event.edit);
+      const changes = replayEdit(this.draft, event.edit, this.base);
       for (const { lines, removed, added } of changes) {
         for (const line of removed) line.readAt ??= step;
         touch([added, removed].find(({ length }) => length > 0) ?? lines.slice(0, 1));

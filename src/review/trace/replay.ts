@@ -26,8 +26,13 @@ export function replayHit(draft: Draft, { line, text }: Sighting): Line | undefi
 }
 
 /** One entry for each place that it changed, and none if the log does not tell where. */
-export function replayEdit(draft: Draft, { kind, content, replacements = [] }: Edit): Spliced[] {
+export function replayEdit(
+  draft: Draft,
+  { kind, content, replacements = [], isRevert }: Edit,
+  base?: string,
+): Spliced[] {
   const whole = { from: 0, to: draft.lines.length };
+  if (isRevert) return [draft.splice(whole, linesOf(base))];
   if (kind === 'change') return replacements.flatMap((replacement) => replace(draft, replacement) ?? []);
   return kind === 'write' && content === undefined ? [] : [draft.splice(whole, linesOf(content))];
 }

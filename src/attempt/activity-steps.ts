@@ -1,0 +1,72 @@
+import type { Step } from '../model/activity';
+import type { Job } from '../model/job';
+import { pauser } from '../patch/pause';
+import { combine } from '../trajectory/effects';
+import { Memory } from '../trajectory/memory';
+import { assignPhases, type UnphasedStep } from '../trajectory/phases';
+import { followCommand } from '../trajectory/shell/interpret';
+import { type ActivityEvent, parseEvent, type Position, readTail } from './activity-events';
+import type { AttemptRecord } from './attempt';
+
+/** The steps in a log of events. Each reading interprets only the events that are new. */
+export class RecordedSteps {
+  private position?: Position;
+  private unphased: UnphasedStep[] = [];
+  private steps: readonly Step[] = [];
+  private memory = new Memory();
+
+  constructor(
+    private readonly file: string,
+    private readonly record: Pick<AttemptRecord, 'task' | 'root'>,
+  ) {}
+
+  async read(job: Job): Promise<readonly Step[]> {
+    const { isSequel, lines, position } = await readTail(this.file, this.position);
+    if (isSequel && lines.length === 0) return this.steps;
+    if (!isSequel) [this.unphased, this.memory] = [[], new Memory(this.record.task)];
+    // If this is cut short, the next reading starts over.
+    this.position = undefined;
+    const pause = pauser(job.signal);
+    let unknown = 0;
+    for (const line of lines) {
+      await pause();
+      const event = parseEvent(line);
+      if (event === 'unknown') unknown++;
+      if (typeof event !== 'object') continue;
+      const step = { turn: this.unphased.length + 1, at: event.at, ...(await this.stepOf(event)) };
+      this.memory.note(step);
+      this.unphased.push(step);
+    }
+    if (unknown > 0) {
+      const message = `${unknown} of the recorded steps are left out. A newer Benchside may have written them.`;
+      job.warn({ code: 'unknown-steps', message });
+    }
+    this.position = position;
+    return (this.steps = assignPhases(this.unphased));
+  }
+
+  private async stepOf(event: ActivityEvent): Promise<Omit<UnphasedStep, 'turn'>> {
+    switch (event.kind) {
+      case 'view': {
+        const { path, start, lines } = event;
+        const end = start + lines.length - 1;
+        const effects = combine([{ reads: [{ path, start, end, lines }] }]);
+        return { tool: 'view', command: `${path}:${start}-${end}`, output: lines.join('\n'), ...effects };
+      }
+      case 'edit':
+        return { tool: 'edit', command: event.edit.path, output: '', ...combine([{ edits: [event.edit] }]) };
+      case 'check':
+        return {
+          tool: 'test',
+          command: event.label,
+          output: event.output ?? '',
+          ...combine([{ check: event.check }]),
+        };
+      case 'command': {
+        const { root } = this.record;
+        const { effects } = await followCommand(event, { root, cwd: event.cwd ?? root }, this.memory);
+        return { tool: 'shell', command: event.command, output: event.output, ...effects };
+      }
+    }
+  }
+}

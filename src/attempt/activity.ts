@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rename } from 'node:fs/promises';
+import type { Step, Trajectory } from '../model/activity';
+import type { Job } from '../model/job';
+import { type ActivityEvent, appendEvent } from './activity-events';
+import { ACTIVITY_FOLDER, keepTrajectory, keptTrajectory, readTrajectoryFor } from './activity-import';
+import { RecordedSteps } from './activity-steps';
+import { isRecordingOn } from './activity-switch';
+import type { Attempt } from './attempt';
+import type { Store } from './store';
+
+/** What an attempt's solver did. It has at least one step. */
+export interface Activity extends Partial<Pick<Trajectory, 'format' | 'model'>> {
+  readonly source: 'imported' | 'recorded';
+  readonly steps: readonly Step[];
+}
+
+export function importedActivity({ format, model, steps }: Trajectory): Activity {
+  return { source: 'imported', format, model, steps };
+}
+
+/**
+ * An attempt has one solver. With a trajectory that is the agent, and whoever then looks through its files adds
+ * nothing to what it read. Keep one of these while the attempt is open: it reads only what is new.
+ */
+export class ActivityLog {
+  private readonly file: string;
+  private readonly recorded: RecordedSteps;
+  private imported?: { readonly file: string; readonly activity: Activity };
+  private reading: Promise<unknown> = Promise.resolve();
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly store: Pick<Store, 'home'>,
+    private readonly attempt: Attempt,
+  ) {
+    this.file = attempt.file(ACTIVITY_FOLDER, 'events.jsonl');
+    this.recorded = new RecordedSteps(this.file, attempt.record);
+  }
+
+  /** Undefined where nothing is known. Steps that were there before keep their identity, as `Trace` needs. */
+  read(job: Job): Promise<Activity | undefined> {
+    const result = this.reading.then(() => this.readNow(job));
+    this.reading = result.catch(() => undefined);
+    return result;
+  }
+
+  /** A file that is no trajectory changes nothing. */
+  async import(file: string, job: Job): Promise<void> {
+    const trajectory = await readTrajectoryFor(file, this.attempt.record.task, job);
+    await this.attempt.exclusively(() => keepTrajectory(this.attempt, trajectory, job), job.signal);
+  }
+
+  /** Not if the user has turned it off, nor where the attempt is someone else's. */
+  async isRecording(): Promise<boolean> {
+    const { store, attempt } = this;
+    return isRecordingOn(store) && !attempt.record.prediction && !(await keptTrajectory(attempt));
+  }
+
+  /** Says whether it was recorded. Events are logged in the order given, whether or not the caller waits. */
+  record(event: ActivityEvent): Promise<boolean> {
+    const result = this.writing.then(async () => {
+      const isRecording = await this.isRecording();
+      if (isRecording) await appendEvent(this.file, event);
+      return isRecording;
+    });
+    this.writing = result.catch(() => undefined);
+    return result;
+  }
+
+  private async readNow(job: Job): Promise<Activity | undefined> {
+    const file = await keptTrajectory(this.attempt);
+    if (file === undefined) {
+      const steps = await this.recorded.read(job);
+      return steps.length > 0 ? { source: 'recorded', steps } : undefined;
+    }
+    if (this.imported?.file !== file) {
+      const activity = importedActivity(await readTrajectoryFor(file, this.attempt.record.task, job));
+      this.imported = { file, activity };
+    }
+    return this.imported.activity;
+  }
+}
+
+/** For a reset: steps tell how the files came to be, so they go where the discarded changes go. */
+export async function setActivityAside(attempt: Attempt): Promise<void> {
+  if (!existsSync(attempt.file(ACTIVITY_FOLDER))) return;
+  await mkdir(attempt.file('kept', 'resets'), { recursive: true });
+  await rename(attempt.file(ACTIVITY_FOLDER), attempt.file('kept', 'resets', `${Date.now()}.activity`));
+}
