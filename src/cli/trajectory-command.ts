@@ -85,8 +85,9 @@ function summary({ reads, edits, seen, check, failed, command, message, uninterp
   const oneLine = (text: string): string => clip(plain(text).replace(/\s+/g, ' ').trim(), LONGEST_SUMMARY);
   const verdict = check?.passed === undefined ? 'ran' : check.passed ? 'passed' : 'did not pass';
   const edited = [...new Set(edits.map(({ path }) => path))];
+  const verb = edits.every(({ kind }) => kind === 'delete') ? 'deleted' : 'edited';
   const parts = [
-    edited.length > 0 && `edited ${listed(edited)}`,
+    edited.length > 0 && `${verb} ${listed(edited)}`,
     reads.length > 0 && `read ${listed(reads.map(place))}`,
     check && `${verdict}: ${oneLine(listed(check.targets) || command)}`,
     uninterpreted[0] !== undefined && `not interpreted: ${oneLine(uninterpreted[0])}`,

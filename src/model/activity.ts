@@ -11,6 +11,7 @@ export interface Read {
   readonly path: string;
   /** Absent where the log does not tell, as after `tail`. */
   readonly start?: number;
+  /** With no `lines`, it is as asked for: it may lie past the file's end, or be absent for all the rest. */
   readonly end?: number;
   /** The lines as shown, without their numbers. They place the read in the base, whatever was edited before. */
   readonly lines?: readonly string[];

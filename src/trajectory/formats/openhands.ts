@@ -71,10 +71,10 @@ function addAction(list: CallList, event: Row, next: Row = {}): void {
   const asked = rows(row(rows(response.choices)[0]?.message).tool_calls).find(
     ({ id }) => id === metadata.tool_call_id,
   );
-  const given = args.command
+  const given: Row = args.command
     ? args
     : { path: row(next.extras).path, ...args, ...row(row(asked?.function).arguments) };
-  add('file_editor', Object.fromEntries(EDITOR_FIELDS.map((name) => [name, (given as Row)[name]])));
+  add('file_editor', Object.fromEntries(EDITOR_FIELDS.map((name) => [name, given[name]])));
 }
 
 function resultOf(event: Row): Result {
