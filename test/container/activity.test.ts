@@ -1,0 +1,39 @@
+import assert from 'node:assert/strict';
+import { sampleRun } from '../review/sample-run';
+import { deleteAttempts } from '../rig/sample';
+import { commandLine } from '../support/command';
+
+describe('the activity of an attempt, by the command', () => {
+  const { home, run, json } = commandLine();
+  const inStorage = ({ functions }) =>
+    functions.filter(({ path }) => path === 'pantry/storage.py').map(({ status, step }) => [status, step]);
+  after(() => deleteAttempts(home));
+
+  it('opens a trajectory with its patch, and attributes the failure once it is scored', async () => {
+    const { attempt } = await json(['open', 'sample', '--trajectory', sampleRun(), '--no-editor']);
+    await run(['score', attempt]);
+    const review = await json(['review', attempt]);
+    assert.deepEqual(inStorage(review), [
+      ['read', 1],
+      ['seen', 2],
+    ]);
+    assert.deepEqual(
+      review.attribution.findings.map(({ mode }) => mode),
+      ['cross-module-context-missing', 'relevant-change-omitted', 'no-validation'],
+    );
+    assert.deepEqual(
+      review.completed.sections.filter(({ completed }) => !completed).map(({ name }) => name),
+      ['Specification > Saving'],
+    );
+  });
+
+  it('records a command unless told not to', async () => {
+    const { attempt } = await json(['open', 'sample', '--no-editor']);
+    await run(['exec', attempt, '--no-record', '--', 'cat', 'pantry/storage.py']);
+    await run(['exec', attempt, '--', 'head', '-n', '11', 'pantry/storage.py']);
+    assert.deepEqual(inStorage(await json(['review', attempt])), [
+      ['read', 1],
+      ['missed', undefined],
+    ]);
+  });
+});
