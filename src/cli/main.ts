@@ -5,6 +5,7 @@ import { addAttemptCommands } from './attempt-commands';
 import { addCheckCommand } from './check-command';
 import { addCompareCommand } from './compare-command';
 import { addExecCommand } from './exec-command';
+import { addExplainCommand } from './explain-command';
 import { addGradeCommand } from './grade-command';
 import { usageError } from './inputs';
 import { addOpenCommands } from './open-commands';
@@ -14,6 +15,7 @@ import { addReviewCommand } from './review-command';
 import { addScoreCommand } from './score-command';
 import { addTasksCommand } from './tasks-command';
 import { addTestCommand } from './test-command';
+import { addTrajectoryCommand } from './trajectory-command';
 
 async function main(args: readonly string[]): Promise<void> {
   const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
@@ -34,6 +36,8 @@ async function main(args: readonly string[]): Promise<void> {
     addGradeCommand,
     addCheckCommand,
     addReviewCommand,
+    addTrajectoryCommand,
+    addExplainCommand,
     addCompareCommand,
     addPredictionCommands,
     addAttemptCommands,

@@ -1,7 +1,12 @@
 import * as vscode from 'vscode';
 import { failuresOf } from '../model/score';
 import type { AttemptNode } from './attempts-view';
+import { TestDebugger } from './debug/test-debugger';
 import { Disposer } from './disposer';
+import { registerExplaining } from './explain/commands';
+import { Explanations } from './explain/explanations';
+import { registerExplanationLenses } from './explain/lenses';
+import { TestLinks } from './explain/test-links';
 import { GivenPatch } from './given-patch';
 import { Badges } from './gold/badges';
 import { Coverage } from './gold/coverage';
@@ -10,6 +15,7 @@ import { registerLenses } from './gold/lenses';
 import { registerNavigation } from './gold/navigation';
 import { GoldTree } from './gold/tree';
 import { LanguageServers } from './language/language-servers';
+import { CoverageRuns } from './lines/coverage-runs';
 import { WALKTHROUGH_KEY } from './open-task';
 import { Checks } from './results/checks';
 import { QuickRuns } from './results/quick-runs';
@@ -33,6 +39,8 @@ export class AttemptWindow extends Disposer {
   readonly tree: GoldTree;
   readonly checks: Checks;
   readonly given: GivenPatch;
+  readonly explanations: Explanations;
+  readonly testLinks: TestLinks;
   private readonly page: TaskPage;
 
   constructor(
@@ -50,12 +58,18 @@ export class AttemptWindow extends Disposer {
     this.tree = this.own(new GoldTree(this.coverage));
     this.checks = this.own(new Checks(session, this.scores));
     this.given = this.own(new GivenPatch(session));
+    this.explanations = this.own(new Explanations(session));
+    this.testLinks = this.own(new TestLinks(this.explanations, this.scores, this.coverage, this.tests));
     this.page = this.own(new TaskPage(context.extensionUri, this));
     this.own(
       new Highlights(this.coverage),
       new LanguageServers(session),
+      new TestDebugger(session, this.scores, this.tests, this.quick),
+      new CoverageRuns(this.coverage, this.scores, this.tests, this.quick.tests),
       registerLenses(this.coverage),
       registerNavigation(this.coverage),
+      registerExplaining(this.explanations, this.scores, this.coverage),
+      registerExplanationLenses(this.explanations, this.scores, this.coverage),
       this.tests.onDidScore((score) => announceVerdict(score, this.coverage)),
       feedback.command('reconnect', () => connection.connect()),
       feedback.command('showScore', ({ past }: AttemptNode) => past && this.scores.show(past)),
