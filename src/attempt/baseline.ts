@@ -1,4 +1,5 @@
-import { cp, mkdir, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Changes, Files } from '../model/file';
 import { git } from '../patch/git';
@@ -14,6 +15,7 @@ const WORK_TREE_SETTINGS = [
   '-c',
   process.platform === 'win32' ? 'core.longPaths=true' : 'core.fileMode=true',
 ];
+const REFRESHED = 'benchside-refreshed';
 const UNTRACKED_BYTECODE = /^\?\? (.*\/)?__pycache__(\/|$)/s;
 
 /**
@@ -82,13 +84,10 @@ export class Baseline {
 
   /** Those of `list` that are not as the baseline has them. A nested repository is one path, ending in a slash. */
   async differing(folder: string): Promise<string[]> {
-    const printed = await this.gitIn(folder, [
-      'status',
-      '--porcelain',
-      '-z',
-      '--no-renames',
-      '--untracked-files=all',
-    ]);
+    const refreshes = await this.isRefreshDue();
+    const command = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
+    const printed = await this.gitIn(folder, refreshes ? command : ['--no-optional-locks', ...command]);
+    if (refreshes) await writeFile(join(this.gitDir, REFRESHED), '');
     const entries = printed.split('\0').filter((entry) => entry && !UNTRACKED_BYTECODE.test(entry));
     return entries.map((entry) => entry.slice('XY '.length));
   }
@@ -105,6 +104,16 @@ export class Baseline {
     await git(['update-ref', BRANCH, commit], { cwd: folder });
     // The index's own time tells Git which of its entries to doubt.
     await cp(join(this.gitDir, 'index'), join(gitDir, 'index'), { preserveTimestamps: true });
+    await rm(join(this.gitDir, REFRESHED), { force: true });
+  }
+
+  /**
+   * Git reads the files that are as new as its index until that is written again, so it is, once. Not more often: Git
+   * keeps times in whole seconds, and could then miss an edit that follows another and preserves its time.
+   */
+  private async isRefreshDue(): Promise<boolean> {
+    if (existsSync(join(this.gitDir, REFRESHED))) return false;
+    return Date.now() - (await stat(join(this.gitDir, 'index'))).mtimeMs > 2000;
   }
 
   private async gitIn(folder: string, args: readonly string[], signal?: AbortSignal): Promise<string> {

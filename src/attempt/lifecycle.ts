@@ -1,10 +1,12 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, rmdirSync, rmSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { explain } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Engine, Litter } from '../sandbox/sandbox';
 import { type Attempt, type AttemptPaths, attemptPaths } from './attempt';
 import { forgetPatchFit } from './given-patch';
+import { ignoreAbsence } from './json-file';
 import { isLocked, withLock } from './lock';
 import { keep, mirrorChanges } from './mirror/mirror';
 import { restoreWorkspace, revertMirror } from './restore';
@@ -40,12 +42,16 @@ export async function resetAttempt(engine: Engine, attempt: Attempt, job: Job): 
   }, job.signal);
 }
 
-/** Removes an attempt's files, even damaged ones, and its container if `engine` answers. */
+/**
+ * Removes an attempt's files, even damaged ones, and its container if `engine` answers. A window that has the attempt
+ * open spares its workspace file, and calls `removeSparedFile` as it closes.
+ */
 export async function deleteAttempt(
   store: Store,
   engine: Promise<Engine>,
   id: string,
   job: Job,
+  { sparesWorkspaceFile = false } = {},
 ): Promise<void> {
   const paths = attemptPaths(store.home, id);
   const connected = await engine.catch(() => undefined);
@@ -57,14 +63,30 @@ export async function deleteAttempt(
         message: 'No engine answered, so the work container is still there. Run `benchside clean` later.',
       });
     await rm(paths.record, { force: true });
-    await removeFolders(paths);
+    await removeFolders(paths, sparesWorkspaceFile ? paths.workspaceFile : undefined);
   };
   await withLock(paths.record, remove, job.signal);
 }
 
-export async function removeFolders({ workspace, records }: AttemptPaths): Promise<void> {
-  for (const folder of [workspace, records])
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+export async function removeFolders({ workspace, records }: AttemptPaths, spared?: string): Promise<void> {
+  const shown = spared ? (await namesIn(workspace)).map((name) => join(workspace, name)) : [workspace];
+  for (const path of [...shown, records])
+    if (path !== spared) await rm(path, { recursive: true, force: true, maxRetries: 5 });
+}
+
+/** Does nothing to an attempt that exists. It is synchronous, since a closing window waits for nothing. */
+export function removeSparedFile({ records, workspace, workspaceFile }: AttemptPaths): void {
+  if (existsSync(records)) return;
+  try {
+    rmSync(workspaceFile, { force: true });
+    rmdirSync(workspace);
+  } catch {
+    // It is gone already, or holds something that is not ours to remove.
+  }
+}
+
+async function namesIn(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(ignoreAbsence)) ?? [];
 }
 
 /** Removes caches, the remains of attempts whose making was cut off, and what no attempt uses on the engine. */
@@ -79,6 +101,8 @@ export async function clean(store: Store, engine: Engine): Promise<Litter> {
     else await removeFolders(paths);
     if (await isLocked(warmRecord(paths))) kept.push(warmOwner(id));
   }
+  for (const id of await namesIn(join(store.home, 'workspaces')))
+    removeSparedFile(attemptPaths(store.home, id));
   await rm(store.cacheFolder, { recursive: true, force: true });
   return engine.clean(kept);
 }

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import type { Changes } from '../model/file';
 import type { Job } from '../model/job';
 import { listed } from '../model/text';
+import { pauser } from '../patch/pause';
 import type { Attempt } from './attempt';
 import { ContainerSide } from './mirror/container-side';
 import { updatedManifest, writeManifest } from './mirror/manifest';
@@ -26,8 +27,10 @@ export async function seed(attempt: Attempt, { sandbox, manifest }: Provisioned,
   job.progress('Writing the workspace');
   await mkdir(folder, { recursive: true });
   const record = async (): Promise<void> => {
+    const pause = pauser(job.signal);
     const agreements = new Map<string, Agreement>();
     for (const [path, version] of await baseline.versions()) {
+      if (agreements.size % 1000 === 0) await pause();
       const sighting = scans.container.get(path);
       agreements.set(path, { version, container: sighting?.settled ? sighting.stamp : undefined });
     }

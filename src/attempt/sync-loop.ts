@@ -2,17 +2,18 @@ import { coalesce } from './coalesce';
 
 const QUICK_MS = 1000;
 const SLOW_MS = 30_000;
-/** With no sign of activity for this long, an attempt is idle. */
-export const IDLE_AFTER_MS = 30_000;
+/** With no sign of activity for this long an attempt is idle, so that its last frequent poll is over within 30 s. */
+const IDLE_AFTER_MS = 25_000;
 
-/** The wait between polls, in multiples of what one costs, and its limit. Idle, that is about 1% of the time. */
-const RESTS = { active: { times: 3, mostMs: SLOW_MS }, idle: { times: 100, mostMs: 300_000 } };
+/**
+ * The wait between polls, in multiples of what one takes, and its limit. A poll keeps up to two cores busy, and an idle
+ * attempt should use under 2% of one.
+ */
+const RESTS = { active: { times: 3, mostMs: SLOW_MS }, idle: { times: 150, mostMs: 300_000 } };
 
-/** How long to wait for the next poll, when the last took `costMs` and nothing has happened for `quietMs`. */
-export function pollDelayMs(quietMs: number, costMs: number): number {
-  const delayMs = ({ times, mostMs }: typeof RESTS.idle): number =>
-    Math.max(QUICK_MS, Math.min(SLOW_MS, quietMs / 10), Math.min(mostMs, times * costMs));
-  return delayMs(quietMs + delayMs(RESTS.active) < IDLE_AFTER_MS ? RESTS.active : RESTS.idle);
+function pollDelayMs(quietMs: number, costMs: number): number {
+  const { times, mostMs } = quietMs < IDLE_AFTER_MS ? RESTS.active : RESTS.idle;
+  return Math.max(QUICK_MS, Math.min(SLOW_MS, quietMs / 10), Math.min(mostMs, times * costMs));
 }
 
 /**
@@ -26,7 +27,8 @@ export class SyncLoop {
   private timer?: NodeJS.Timeout;
   private dueAt = Infinity;
   private quietSince = Date.now();
-  private lastCostMs = 0;
+  /** What the last three syncs took. */
+  private costsMs = [0, 0, 0];
   private stopped = false;
 
   /**
@@ -43,7 +45,7 @@ export class SyncLoop {
   /** Something may be changing files. */
   noteActivity(): void {
     this.quietSince = Date.now();
-    if (this.timer && this.quietSince + pollDelayMs(0, this.lastCostMs) < this.dueAt) this.schedule();
+    if (this.timer && this.quietSince + this.delayMs() < this.dueAt) this.schedule();
   }
 
   /** A file of the mirror has been written or deleted. Resolves once the container has followed. */
@@ -61,7 +63,7 @@ export class SyncLoop {
     this.unschedule();
     const startedAt = Date.now();
     if (await this.sync().catch(() => false)) this.quietSince = Date.now();
-    this.lastCostMs = Date.now() - startedAt;
+    this.costsMs = [...this.costsMs.slice(1), Date.now() - startedAt];
     this.schedule();
   });
 
@@ -79,10 +81,16 @@ export class SyncLoop {
     if (!(await this.send?.(paths).catch(() => false))) this.fallback = this.now();
   });
 
+  private delayMs(): number {
+    // One sync that had much to copy, or waited for a score, says nothing of the next.
+    const [, medianMs = 0] = [...this.costsMs].sort((a, b) => a - b);
+    return pollDelayMs(Date.now() - this.quietSince, medianMs);
+  }
+
   private schedule(): void {
     this.unschedule();
     if (this.stopped) return;
-    const delayMs = pollDelayMs(Date.now() - this.quietSince, this.lastCostMs);
+    const delayMs = this.delayMs();
     this.dueAt = Date.now() + delayMs;
     this.timer = setTimeout(() => void this.now(), delayMs);
   }

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Attempt } from '../attempt/attempt';
 import { checkSetUp, describeCheck } from '../attempt/doctor';
-import { deleteAttempt, resetAttempt } from '../attempt/lifecycle';
+import { deleteAttempt, removeSparedFile, resetAttempt } from '../attempt/lifecycle';
 import { restoreWorkspace } from '../attempt/restore';
 import type { Store } from '../attempt/store';
 import { verdictLabel } from '../model/score';
@@ -39,6 +39,7 @@ export function registerAttemptCommands(
 
   return vscode.Disposable.from(
     comparisons,
+    { dispose: () => session && removeSparedFile(session.attempt.paths) },
     onAttempt('compareAttempts', session?.attempt, async (attempt) => {
       const other = await pickAttempt(view, attempt);
       if (!other) return;
@@ -85,8 +86,10 @@ export function registerAttemptCommands(
       // Only so that closing the window asks about nothing.
       await own?.save().catch(() => undefined);
       await own?.connection.disconnect();
+      // A window that lost its workspace file would reload, to an error, before it could be closed.
+      const options = { sparesWorkspaceFile: own !== undefined };
       await feedback.run('Deleting', (job) =>
-        deleteAttempt(store, store.connect(engineEndpoint()), attempt.id, job),
+        deleteAttempt(store, store.connect(engineEndpoint()), attempt.id, job, options),
       );
       if (own) await vscode.commands.executeCommand('workbench.action.closeFolder');
     }),

@@ -47,6 +47,7 @@ describe('what a container may put in the mirror', () => {
   it('keeps the first of names that macOS or Windows cannot tell apart', () => {
     const names = ['README', 'readme', 'Docs/a', 'docs/b', 'Docs/c', 'caf\u00e9', 'cafe\u0301'];
     assert.deepEqual([...unmirrorable(names, 'darwin').keys()], ['readme', 'docs/b', 'cafe\u0301']);
+    assert.deepEqual([...unmirrorable(['docs/b', 'Docs/c'], 'win32', ['Docs/a']).keys()], ['docs/b']);
     assert.equal(unmirrorable(names, 'linux').size, 0);
   });
 

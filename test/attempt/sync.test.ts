@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { scanBoth } from '../../src/attempt/mirror/survey';
 import { syncSides } from '../../src/attempt/mirror/sync';
 import { hostFolder } from '../support/host-folder';
 import { assertSyncLosesNothing } from '../support/sync-property';
@@ -16,8 +17,8 @@ async function pair(files) {
     keep: async (path, { content }) => void (kept[path] = String(content)),
   };
   let agreements = new Map();
-  const sync = async (replaced = {}) => {
-    const result = await syncSides({ ...ends, ...replaced }, agreements);
+  const sync = async (replaced = {}, scans) => {
+    const result = await syncSides({ ...ends, ...replaced }, agreements, scans);
     ({ agreements } = result);
     return result;
   };
@@ -72,6 +73,17 @@ describe('sync', () => {
     container.put('a', 'file again');
     await sync();
     assert.equal(host.text('a'), 'file again');
+  });
+
+  it('remembers a file that was synced after its scans, so that the next edit is no conflict', async () => {
+    const { host, container, kept, sync } = await pair({});
+    const scans = await scanBoth({ host: host.side, container: container.side }, new Map());
+    host.put('new', 'one');
+    await sync();
+    await sync({}, scans);
+    host.put('new', 'two');
+    await sync();
+    assert.deepEqual([container.text('new'), kept], ['two', {}]);
   });
 
   it('reads no file once both sides have settled', async () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { clean, deleteAttempt, resetAttempt } from '../../src/attempt/lifecycle';
@@ -205,7 +205,13 @@ describe('an attempt', () => {
   it('outlives a clean, which takes only what was cut off', async () => {
     const bench = await open();
     writeTree(bench.store.home, { 'attempts/cut-off/task/x': '', 'cache/x': '' });
+    const { id, paths } = (await open()).attempt;
+    await deleteAttempt(bench.store, Promise.resolve(bench.engine), id, bench.job, {
+      sparesWorkspaceFile: true,
+    });
+    assert.deepEqual(readdirSync(paths.workspace), [`${id}.code-workspace`]);
     await clean(bench.store, bench.engine);
+    assert.ok(!existsSync(paths.workspace) && existsSync(bench.attempt.paths.workspaceFile));
     assert.ok(!(await bench.store.ids()).includes('cut-off') && !existsSync(bench.store.cacheFolder));
     assert.equal(await bench.sh('cat src/a.py'), 'A = 1\n');
   });

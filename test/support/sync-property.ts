@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { pushEdits } from '../../src/attempt/mirror/push';
+import { scanBoth } from '../../src/attempt/mirror/survey';
 import { syncSides } from '../../src/attempt/mirror/sync';
 
+const PATHS = ['a.txt', 'b.txt', 'deep/c.txt'];
 const edit = fc.record({
   side: fc.constantFrom('host', 'container'),
-  path: fc.constantFrom('a.txt', 'b.txt', 'deep/c.txt'),
+  path: fc.constantFrom(...PATHS),
   deletes: fc.constantFrom(false, false, false, true),
 });
 /** What happens before each call that a sync makes on a side: some edits, and now and then a crash. */
@@ -14,7 +17,7 @@ const moment = fc.record({
 });
 
 /**
- * No interleaving of edits, syncs and crashes loses content: whatever was written is, in the end, on both sides,
+ * No interleaving of edits, pushes, syncs and crashes loses content: whatever was written is, in the end, on both sides,
  * kept as a conflict, or was replaced by someone who had it before them.
  *
  * `makeSides` gives `{host, container}`, each `{side, put(path, text | undefined)}`; `put` returns the old text.
@@ -58,7 +61,11 @@ export function assertSyncLosesNothing(makeSides, { numRuns, moments }) {
       for (let isLast = false; !isLast;) {
         isLast = pending.length === 0;
         try {
-          ({ agreements } = await syncSides(ends, agreements));
+          const scans = await scanBoth(ends, agreements);
+          // As a save does, between a poll's scans and its turn at the lock.
+          const { pushed } = await pushEdits(ends, agreements, PATHS.slice(pending.length % 4));
+          agreements = new Map([...agreements, ...[...pushed].map(([path, version]) => [path, { version }])]);
+          ({ agreements } = await syncSides(ends, agreements, scans));
         } catch (error) {
           if (error.message !== 'crash') throw error;
           await turn;
@@ -66,7 +73,7 @@ export function assertSyncLosesNothing(makeSides, { numRuns, moments }) {
       }
 
       const texts = async ({ side }) => {
-        const files = await side.read(['a.txt', 'b.txt', 'deep/c.txt']);
+        const files = await side.read(PATHS);
         return Object.fromEntries([...files].map(([path, { content }]) => [path, content.toString()]));
       };
       const final = await texts(sides.host);

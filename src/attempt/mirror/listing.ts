@@ -3,12 +3,14 @@ import { BenchError } from '../../model/errors';
 import { pauser } from '../../patch/pause';
 import { hasSettled, type Sighting } from './side';
 
-const STAT_LINE = /^((\d+)\|\w+\|\d+\|[^|]+\|([^|]+))\|(.*)$/s;
+/** A stamp of size, mode in hexadecimal, inode and two times; then the path. */
+const STAT_LINE = /^((\d+)\|(\w)\w+\|\d+\|[^|]+\|([^|]+))\|(.*)$/s;
+const [FILE, LINK] = ['8', 'a'];
 
 /** Reads what scan.sh printed of `root`. The paths are untrusted. */
 export async function readListing(printed: string, root: string): Promise<Map<string, Sighting>> {
   const lines = printed.trimEnd().split('\n');
-  const now = STAT_LINE.exec(lines[0] ?? '')?.[3];
+  const now = STAT_LINE.exec(lines[0] ?? '')?.[4];
   if (!now || lines.at(-1) !== 'end') {
     throw new BenchError(
       'scan-failed',
@@ -23,7 +25,8 @@ export async function readListing(printed: string, root: string): Promise<Map<st
   const sightings = new Map<string, Sighting>();
   for (const [number, line] of lines.entries()) {
     if (number % 1000 === 0) await pause();
-    const [, stamp = '', size, changed = '', path = ''] = STAT_LINE.exec(line) ?? [];
+    const [, stamp = '', size, type, changed = '', path = ''] = STAT_LINE.exec(line) ?? [];
+    if (type !== FILE && type !== LINK) continue;
     if (!path.startsWith('./') || path.endsWith('/.benchside-incoming')) continue;
     sightings.set(
       path.includes('//') ? posix.normalize(path) : path.slice(2),

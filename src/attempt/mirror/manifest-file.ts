@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile, rm, stat } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { pauser } from '../../patch/pause';
@@ -32,8 +33,7 @@ interface Parsed {
 /** A manifest on disk. It can take many megabytes, so it is parsed only when it changes, and a save only amends it. */
 export class ManifestFile {
   private parsed?: Parsed;
-  /** Whether the manifest last read had amendments. */
-  isAmended = false;
+  private amended?: { readonly key: string; readonly manifest: Manifest };
 
   constructor(
     private readonly path: string,
@@ -43,11 +43,18 @@ export class ManifestFile {
   async read(): Promise<Manifest | undefined> {
     const parsed = await this.parse();
     const versions = parsed ? await this.pushesTo(parsed) : [];
-    this.isAmended = versions.length > 0;
-    if (!parsed || !this.isAmended) return parsed?.manifest;
-    const agreements = new Map(parsed.manifest.agreements);
-    for (const [path, version] of versions) agreements.set(path, { version });
-    return { ...parsed.manifest, agreements };
+    if (!parsed || versions.length === 0) return parsed?.manifest;
+    const key = JSON.stringify([parsed.digest, versions]);
+    if (key !== this.amended?.key) {
+      const agreements = new Map(parsed.manifest.agreements);
+      for (const [path, version] of versions) agreements.set(path, { version });
+      this.amended = { key, manifest: { ...parsed.manifest, agreements } };
+    }
+    return this.amended.manifest;
+  }
+
+  get hasAmendments(): boolean {
+    return existsSync(this.pushesPath);
   }
 
   async write(manifest: Manifest): Promise<void> {

@@ -50,7 +50,7 @@ export async function recordSync(attempt: Attempt, before: Manifest, result: Syn
   const after = updatedManifest(before, result);
   const isSame =
     isDeepStrictEqual(before.skipped, after.skipped) && agree(before.agreements, after.agreements);
-  if (!isSame || fileOf(attempt).isAmended) await writeManifest(attempt, after);
+  if (!isSame || fileOf(attempt).hasAmendments) await writeManifest(attempt, after);
 }
 
 export function updatedManifest(
