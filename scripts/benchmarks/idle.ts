@@ -10,13 +10,14 @@ import { ensureRepository, LARGE, SMALL } from './large-repository';
 import type { Benchmark } from './measure';
 
 const IDLE_AFTER_MS = 30_000;
-const PATIENCE_MS = 330_000;
+const LEAST_MS = 30_000;
+const PATIENCE_MS = 360_000;
 const MOST_IDLE_PERCENT = 2;
 
 export const idle: Benchmark = (folder) =>
   withStore(folder, async (open) => {
     const problems: string[] = [];
-    console.log('| Idle attempt | Polled after | Host | Engine | Container | Of a core | Target |');
+    console.log('| Idle attempt | Measured for | Host | Engine | Container | Of a core | Target |');
     console.log('|---|---|---|---|---|---|---|');
     for (const repository of [SMALL, LARGE]) {
       await ensureRepository(repository);
@@ -32,7 +33,7 @@ export const idle: Benchmark = (folder) =>
     return problems;
   });
 
-/** From 30 s after the last activity to the end of the next poll. That is less than a period, so it errs high. */
+/** From 30 s after the last activity, for 30 s or more. It ends with a poll, and so errs high. */
 async function idleUsage(work: WorkContainer): Promise<{ seconds: number; used: Usage }> {
   const usage = await usageMeter(work.sandbox.id);
   const polls = new EventEmitter();
@@ -41,7 +42,9 @@ async function idleUsage(work: WorkContainer): Promise<{ seconds: number; used: 
     await delay(IDLE_AFTER_MS, undefined, { signal: interrupt });
     const before = usage();
     const signal = AbortSignal.any([interrupt, AbortSignal.timeout(PATIENCE_MS)]);
-    const seconds = await timed(() => once(polls, 'poll', { signal }));
+    const seconds = await timed(() =>
+      delay(LEAST_MS, undefined, { signal }).then(() => once(polls, 'poll', { signal })),
+    );
     const after = usage();
     const spent = (part: keyof Usage) => after[part] - before[part];
     return { seconds, used: { host: spent('host'), engine: spent('engine'), container: spent('container') } };

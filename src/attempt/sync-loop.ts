@@ -1,19 +1,21 @@
 import { coalesce } from './coalesce';
 
-const QUICK_MS = 1000;
 const SLOW_MS = 30_000;
 /** With no sign of activity for this long an attempt is idle, so that its last frequent poll is over within 30 s. */
 const IDLE_AFTER_MS = 25_000;
 
 /**
- * The wait between polls, in multiples of what one takes, and its limit. A poll keeps up to two cores busy, and an idle
+ * The wait between polls, in multiples of what one takes, and its limits. A poll keeps up to two cores busy, and an idle
  * attempt should use under 2% of one.
  */
-const RESTS = { active: { times: 3, mostMs: SLOW_MS }, idle: { times: 150, mostMs: 300_000 } };
+const RESTS = {
+  active: { times: 3, leastMs: 1000, mostMs: SLOW_MS },
+  idle: { times: 150, leastMs: 10_000, mostMs: 300_000 },
+};
 
 function pollDelayMs(quietMs: number, costMs: number): number {
-  const { times, mostMs } = quietMs < IDLE_AFTER_MS ? RESTS.active : RESTS.idle;
-  return Math.max(QUICK_MS, Math.min(SLOW_MS, quietMs / 10), Math.min(mostMs, times * costMs));
+  const { times, leastMs, mostMs } = quietMs < IDLE_AFTER_MS ? RESTS.active : RESTS.idle;
+  return Math.max(leastMs, Math.min(SLOW_MS, quietMs / 10), Math.min(mostMs, times * costMs));
 }
 
 /**
