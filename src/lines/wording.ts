@@ -24,11 +24,11 @@ export function partsLabel(reach: Reach, { withShares = true } = {}): string {
   return reach.added === 0 ? '' : parts.join(' · ');
 }
 
-/** Such as `5 of 6 (83%) · F2P 4 · P2P 2`. */
+/** Such as `5/6 (83%) · F2P 4 · P2P 2`. */
 export function reachLabel(reach: Reach): string {
   const { added, reached } = reach;
   if (added === 0) return 'no added line';
-  const share = `${reached} of ${added} (${percent(reached, added)})`;
+  const share = `${reached}/${added} (${percent(reached, added)})`;
   return [share, partsLabel(reach, { withShares: false })].filter(Boolean).join(' · ');
 }
 
@@ -41,7 +41,7 @@ export function coverageLines(coverage: LineCoverage): string[] {
   const { files, unmeasured, tool } = coverage;
   const rows = files.flatMap((file) => {
     const gaps = gapsOf(file).map(spanLabel);
-    const whole = `whole file ${file.executed.length} of ${file.executable.length}`;
+    const whole = `whole file ${file.executed.length}/${file.executable.length}`;
     return [
       `  ${file.path}: ${reachLabel(reachOf([file]))} · ${whole}`,
       gaps.length > 0 ? `    not reached: ${listed(gaps, { most: GAPS_SHOWN })}` : '',

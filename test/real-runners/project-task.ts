@@ -2,7 +2,7 @@ import { cp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ensureImage } from '../rig/images';
 import { run } from '../rig/tools';
-import { tempFolder } from '../support/folders';
+import { tempFolder, writeTree } from '../support/folders';
 
 export interface Project {
   /** An image with the project's tools. */
@@ -13,6 +13,11 @@ export interface Project {
   /** Left out for a task whose ids and files alone tell its runner. */
   readonly command?: string;
   readonly ids: readonly string[];
+  readonly passToPass?: readonly string[];
+  /** The files that gold writes. */
+  readonly gold?: Readonly<Record<string, string>>;
+  /** Shell lines that the task runs before its tests. */
+  readonly setUp?: string;
 }
 
 /** A dataset of one SWE-bench task, whose repository is the project without its hidden tests. */
@@ -22,6 +27,9 @@ export async function projectTask({
   hidden,
   command = '',
   ids,
+  passToPass = [],
+  gold = {},
+  setUp = '',
 }: Project): Promise<string> {
   const cwd = tempFolder({ '.gitignore': 'target/\nbuild/\n.gradle/\nnode_modules/\nCargo.lock\n' });
   await cp(folder, cwd, { recursive: true });
@@ -36,6 +44,10 @@ export async function projectTask({
   await git('add', '.');
   const testPatch = await git('diff', '--cached');
   await git('reset', '-q', '--hard');
+  writeTree(cwd, gold);
+  await git('add', '.');
+  const patch = await git('diff', '--cached');
+  await git('reset', '-q', '--hard');
   const commit = (await git('rev-parse', 'HEAD')).trim();
 
   const image = `${tools}-shop:${commit.slice(0, 12)}`;
@@ -48,12 +60,12 @@ export async function projectTask({
     repo: 'acme/shop',
     base_commit: commit,
     problem_statement: 'Totals are one too high\n',
-    patch: '',
+    patch,
     test_patch: testPatch,
     FAIL_TO_PASS: ids,
-    PASS_TO_PASS: [],
+    PASS_TO_PASS: passToPass,
     image,
-    eval_script: `cd /testbed\n: '>>>>> Start Test Output'\n${command}\n: '>>>>> End Test Output'\n`,
+    eval_script: `cd /testbed\n${setUp}\n: '>>>>> Start Test Output'\n${command}\n: '>>>>> End Test Output'\n`,
     log_parser: 'parse_log_shop',
   };
   return join(tempFolder({ 'shop.jsonl': `${JSON.stringify(row)}\n` }), 'shop.jsonl');

@@ -1,34 +1,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { BASE_IMAGE, ensureBaseImage, ensureImage } from '../rig/images';
-import { pipDownload, sourceRelease } from '../rig/python';
 import { commandLine } from '../support/command';
 import { tempFolder } from '../support/folders';
 import { HIDDEN_TEST, packagingPatches, packagingTask } from '../tasks/packaging';
 import { replaced } from '../tasks/swebench';
 import { projectTask } from './project-task';
-
-const IMAGE = 'benchside-test/python-runners';
-
-async function pythonImage() {
-  await ensureBaseImage();
-  await ensureImage(IMAGE, async (context) => {
-    await pipDownload(join(context, 'wheels'), ['asgiref==3.7.2', 'sqlparse==0.4.4', 'mpmath==1.3.0']);
-    return `FROM ${BASE_IMAGE}
-COPY wheels /wheels
-RUN pip install --break-system-packages --no-index --no-deps /wheels/*
-ENV PYTHONPATH=/testbed\n`;
-  });
-  return IMAGE;
-}
-
-async function partOf(release, ...paths) {
-  const [source, folder] = [await sourceRelease(...release), tempFolder()];
-  for (const path of paths) await cp(join(source, path), join(folder, path), { recursive: true });
-  return folder;
-}
+import { djangoProject, pythonImage, SLUG, sympyProject, WRAP } from './python-projects';
 
 /** An attempt, for the tests of one `describe`. */
 function attemptAt(dataset, patch) {
@@ -59,29 +37,11 @@ describe("benchside test, with Python's runners", function () {
   this.timeout(900_000);
 
   describe('in Django', () => {
-    const slug = 'test_slugify (utils_tests.test_text.TestUtilsText.test_slugify)';
-    const wrap = 'test_wrap (utils_tests.test_text.TestUtilsText)';
-    const attempt = attemptAt(async () =>
-      projectTask({
-        image: await pythonImage(),
-        folder: await partOf(
-          ['Django', '4.2.3'],
-          'django',
-          'tests/runtests.py',
-          'tests/test_sqlite.py',
-          'tests/urls.py',
-          'tests/utils_tests',
-        ),
-        hidden: /^tests\/utils_tests\/test_(text|timesince)\.py$/,
-        command:
-          './tests/runtests.py --verbosity 2 --settings=test_sqlite --parallel 1 utils_tests.test_text utils_tests.test_timesince',
-        ids: [slug, wrap, 'Test other units.'],
-      }),
-    );
+    const attempt = attemptAt(async () => projectTask(await djangoProject()));
 
     it('runs one test by its name, and one that is listed by its docstring', async () => {
       const { tests, statuses, output } = await attempt.test('test_wrap', 'test_other_units');
-      assert.deepEqual(statuses, { [wrap]: 'passed', 'Test other units.': 'passed' });
+      assert.deepEqual(statuses, { [WRAP]: 'passed', 'Test other units.': 'passed' });
       assert.equal(tests[1].location.path, 'tests/utils_tests/test_timesince.py');
       assert.match(output, /^Ran 2 tests/m);
     });
@@ -89,7 +49,7 @@ describe("benchside test, with Python's runners", function () {
     it('places the failure of a subtest', async () => {
       attempt.edit('django/utils/text.py', '.strip("-_")', '');
       const { tests, statuses } = await attempt.test('test_text.py');
-      assert.deepEqual(statuses, { [slug]: 'failed', [wrap]: 'passed' });
+      assert.deepEqual(statuses, { [SLUG]: 'failed', [WRAP]: 'passed' });
       assert.match(tests[0].message, /^AssertionError/);
       assert.equal(tests[0].stack[0].path, 'tests/utils_tests/test_text.py');
     });
@@ -104,30 +64,7 @@ describe("benchside test, with Python's runners", function () {
   });
 
   describe('in SymPy', () => {
-    /** The release leaves its script out. This one passes paths and keywords to the release's own runner. */
-    const script = `#!/usr/bin/env python
-import argparse, sys
-from sympy.testing.runtests import test
-
-parser = argparse.ArgumentParser()
-parser.add_argument("paths", nargs="*")
-parser.add_argument("-k", nargs="*", default=[])
-parser.add_argument("--verbose", action="store_true")
-parser.add_argument("-C", action="store_true")
-given = parser.parse_args()
-sys.exit(not test(*given.paths, kw=given.k, verbose=given.verbose, colors=False))
-`;
-    const attempt = attemptAt(async () => {
-      const folder = await partOf(['sympy', '1.7'], 'sympy', 'bin');
-      writeFileSync(join(folder, 'bin/test'), script, { mode: 0o755 });
-      return projectTask({
-        image: await pythonImage(),
-        folder,
-        hidden: /^sympy\/core\/tests\/test_basic\.py$/,
-        command: "PYTHONWARNINGS='ignore::UserWarning' bin/test -C --verbose sympy/core/tests/test_basic.py",
-        ids: ['test_structure', 'test_doit', 'test_has'],
-      });
-    });
+    const attempt = attemptAt(async () => projectTask(await sympyProject()));
 
     it('runs one test by its bare name', async () => {
       const { statuses, output } = await attempt.test('test_structure');

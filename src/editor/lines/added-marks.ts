@@ -3,27 +3,21 @@ import { gapsOf } from '../../lines/reach';
 import { Disposer } from '../disposer';
 import type { Shown } from './reach-view';
 
+const PLUS =
+  '<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><path d="M8 4v8M4 8h8" stroke="#888" stroke-width="1.5"/></svg>';
+
 /** The gutter says which lines ran. In gold's files, this says which of them are gold's own. */
 export class AddedMarks extends Disposer {
   private readonly added = this.own(
     vscode.window.createTextEditorDecorationType({
-      isWholeLine: true,
-      backgroundColor: new vscode.ThemeColor('editor.rangeHighlightBackground'),
-      borderColor: new vscode.ThemeColor('editorGutter.modifiedBackground'),
-      borderStyle: 'solid',
-      borderWidth: '0 0 0 2px',
+      gutterIconPath: vscode.Uri.parse(`data:image/svg+xml;base64,${btoa(PLUS)}`),
     }),
   );
   private readonly unreached = this.own(
     vscode.window.createTextEditorDecorationType({
       isWholeLine: true,
+      backgroundColor: new vscode.ThemeColor('testing.uncoveredBackground'),
       overviewRulerColor: new vscode.ThemeColor('testing.iconFailed'),
-      after: {
-        contentText: 'added by gold, not reached',
-        color: new vscode.ThemeColor('testing.iconFailed'),
-        fontStyle: 'italic',
-        margin: '0 0 0 3ch',
-      },
     }),
   );
   private shown?: Shown;
@@ -40,15 +34,21 @@ export class AddedMarks extends Disposer {
 
   private paint(): void {
     const { shown } = this;
-    const lines = (first: number, last = first): vscode.Range => new vscode.Range(first - 1, 0, last - 1, 0);
     for (const editor of vscode.window.visibleTextEditors) {
       const uri = editor.document.uri.toString();
       const file = shown?.coverage.files.find(({ path }) => shown.uriOf(path).toString() === uri);
       editor.setDecorations(
         this.added,
-        file?.added.map((line) => lines(line, file.lastLines?.get(line))) ?? [],
+        file?.added.map((line) => new vscode.Range(line - 1, 0, line - 1, 0)) ?? [],
       );
-      editor.setDecorations(this.unreached, file ? gapsOf(file).map(({ start }) => lines(start)) : []);
+      const gaps = file ? gapsOf(file) : [];
+      editor.setDecorations(
+        this.unreached,
+        gaps.map(({ start, end }) => ({
+          range: new vscode.Range(start - 1, 0, end - 1, Number.MAX_SAFE_INTEGER),
+          hoverMessage: 'Gold adds this, and none of the tests that ran reached it.',
+        })),
+      );
     }
   }
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { FileLines } from '../../model/line-coverage';
+import { type FileLines, unionOf } from '../../model/line-coverage';
 
 /** A file's lines as the editor's coverage view and gutter take them. */
 export class LinesInFile extends vscode.FileCoverage {
@@ -13,19 +13,23 @@ export class LinesInFile extends vscode.FileCoverage {
     super(uri, count, undefined, undefined, [...tests.keys()]);
   }
 
-  /** Of the whole run, or of one of its tests. */
+  /** Of the whole run, or of one of its tests. What ran only on import is neither hit nor missed by a test. */
   details(test?: vscode.TestItem): vscode.StatementCoverage[] {
     const { executable, executed, byTest, lastLines } = this.lines;
     const ran = new Set(test ? byTest?.get(this.tests.get(test) ?? '') : executed);
-    return executable.map((line) => {
-      const range = new vscode.Range(
-        line - 1,
-        0,
-        (lastLines?.get(line) ?? line) - 1,
-        Number.MAX_SAFE_INTEGER,
-      );
-      return new vscode.StatementCoverage(ran.has(line), range);
-    });
+    const inTests = new Set(test && unionOf(byTest?.values() ?? []));
+    const outside = new Set(test && executed.filter((line) => !inTests.has(line)));
+    return executable
+      .filter((line) => !outside.has(line))
+      .map((line) => {
+        const range = new vscode.Range(
+          line - 1,
+          0,
+          (lastLines?.get(line) ?? line) - 1,
+          Number.MAX_SAFE_INTEGER,
+        );
+        return new vscode.StatementCoverage(ran.has(line), range);
+      });
   }
 }
 

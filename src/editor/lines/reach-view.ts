@@ -27,7 +27,7 @@ export class ReachView extends Disposer implements vscode.TreeDataProvider<Row> 
     const coverage = shown?.coverage;
     this.rows = shown ? rowsOf(shown) : [];
     this.view.message =
-      coverage && `${[headline(coverage), partsLabel(reachOf(coverage.files))].filter(Boolean).join(': ')}`;
+      coverage && [headline(coverage), partsLabel(reachOf(coverage.files))].filter(Boolean).join(': ');
     this.view.description = coverage && (coverage.on === 'gold' ? 'on gold' : 'on the attempt');
     this.changed.fire();
     await vscode.commands.executeCommand('setContext', 'benchside.hasLineCoverage', shown !== undefined);
