@@ -1,4 +1,4 @@
-import { keepTrajectory } from '../attempt/activity-import';
+import { keepTrajectory, readTrajectoryFor } from '../attempt/activity-import';
 import type { Attempt } from '../attempt/attempt';
 import { createAttempt, type OpenOptions } from '../attempt/create';
 import type { Store } from '../attempt/store';
@@ -43,7 +43,8 @@ export async function openPrediction(
   const finish = async (attempt: Attempt, job: Job): Promise<void> => {
     if (hasGold) await attempt.recordReveal();
     if (!patch) job.warn({ code: 'empty-patch', message: `${where} has no patch, so no file is changed.` });
-    if (trajectory) await keepTrajectory(attempt, trajectory, job);
+    const run = trajectory ?? (await trajectoryOf(prediction, task, job));
+    if (run) await keepTrajectory(attempt, run, job);
     try {
       imported = results && (await importResults(attempt, task, prediction, results, job));
     } catch (error) {
@@ -54,6 +55,24 @@ export async function openPrediction(
   };
   const opening = { ...options, patch, prediction: { where, model, attemptNumber }, finish };
   return { work: await createAttempt(store, engine, task, opening, job), imported };
+}
+
+/** A patch is worth opening even if its steps cannot be read. */
+async function trajectoryOf(
+  { trajectory }: Prediction,
+  task: Task,
+  job: Job,
+): Promise<ImportedTrajectory | undefined> {
+  try {
+    return trajectory === undefined ? undefined : await readTrajectoryFor(trajectory, task.id, job);
+  } catch (error) {
+    job.signal.throwIfAborted();
+    job.warn({
+      code: 'not-imported',
+      message: `The run's steps were not imported. ${explain(error).message}`,
+    });
+    return undefined;
+  }
 }
 
 async function importResults(

@@ -27,8 +27,8 @@ export class Trace {
   /** Those last followed. */
   steps: readonly Step[] = [];
   private roots?: Roots;
-  private files = new Map<string, Notice & { readonly events: FileEvent[] }>();
-  private trails = new Map<string, FileTrail>();
+  private readonly files = new Map<string, Notice & { readonly events: FileEvent[] }>();
+  private readonly trails = new Map<string, FileTrail>();
   private queue: Promise<unknown> = Promise.resolve();
   private sliceEnd = 0;
 
@@ -46,7 +46,7 @@ export class Trace {
       let from = isSequel ? this.steps.length : 0;
       if (!isSequel || !this.roots) this.roots = new Roots(new Set(await this.base.paths()), this.base.root);
       if (this.roots.learn(steps.slice(from).flatMap(pathsOf))) from = 0;
-      if (from === 0) [this.files, this.trails] = [new Map(), new Map()];
+      if (from === 0) for (const known of [this.files, this.trails]) known.clear();
       for (const step of steps.slice(from)) {
         this.sort(step, ++from);
         await this.breathe();
