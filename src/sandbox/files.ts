@@ -3,7 +3,12 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { extract, pack } from 'tar-stream';
 import type { FileEntry } from '../model/file';
-import type { Sandbox } from './sandbox';
+import { ROOT_USER, type Sandbox } from './sandbox';
+
+/** Up to here the container's own `tar` is quicker than the engine, which starts a process for each upload. */
+const SMALL_BYTES = 1_000_000;
+
+const UNPACK = ['/bin/sh', '-c', 'unset TAR_OPTIONS; umask 022; exec tar -xpf -'];
 
 export function textFile(text: string | Buffer, kind: FileEntry['kind'] = 'file'): FileEntry {
   return { kind, content: Buffer.from(text) };
@@ -21,7 +26,13 @@ export async function writeFiles(
     else archive.entry({ name, mode: kind === 'executable' ? 0o755 : 0o644 }, content);
   }
   archive.finalize();
-  await sandbox.upload('/', Readable.from(archive));
+  const stdin = await buffer(archive);
+  if (stdin.length <= SMALL_BYTES) {
+    // It refuses some things that the engine does, such as putting a file in the place of a folder.
+    const { exitCode } = await sandbox.exec(UNPACK, { stdin, user: ROOT_USER, cwd: '/' });
+    if (exitCode === 0) return;
+  }
+  await sandbox.upload('/', Readable.from([stdin]));
 }
 
 /** Reads the files at or under these absolute paths, keyed by absolute path. The keys are untrusted. */

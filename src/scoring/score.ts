@@ -58,7 +58,8 @@ export async function scoreTask(
     return sandbox;
   };
 
-  await engine.reap();
+  // What other processes left has no bearing on this score, so it neither delays nor fails it.
+  const reaping = engine.reap().catch(() => undefined);
   try {
     const { site, ...verified } = await benchmarkOf(task).verify(task, candidate, { job, suite, start });
     const patch = candidate.kind === 'patch' ? candidate.patch : undefined;
@@ -86,7 +87,7 @@ export async function scoreTask(
     return { score, logs: verified.logs, sources, repair };
   } finally {
     // A dead engine cannot remove them now, and must not hide the first error; it drops them when it restarts.
-    await Promise.allSettled(sandboxes.map((sandbox) => sandbox.remove()));
+    await Promise.allSettled([reaping, ...sandboxes.map((sandbox) => sandbox.remove())]);
   }
 }
 

@@ -194,6 +194,20 @@ function fileContract(sandbox: () => Sandbox) {
     assert.equal(modes, '1777 0\n700 65534\n755 0\n644 0\n');
   });
 
+  it('writes the same whether the files are small or large, over a link and over a folder', async () => {
+    for (const [name, bytes] of [
+      ['link', 10],
+      ['folder', 10],
+      ['link', 2_000_000],
+    ] as const) {
+      const setUp = 'mkdir -p /over/folder/full && echo kept >/over/target && ln -s target /over/link';
+      await sh(sandbox(), `rm -rf /over && ${setUp}`, root);
+      await writeFiles(sandbox(), [[`/over/${name}`, textFile(Buffer.alloc(bytes))]]);
+      const found = await sh(sandbox(), `stat -c "%F %a %u %g %s" /over/${name}; cat /over/target`);
+      assert.equal(found, `regular file 644 0 0 ${bytes}\nkept\n`);
+    }
+  });
+
   it("reads hard links and root's own files, and leaves out what is missing or no file", async () => {
     const long = `/h/${'x'.repeat(150)}`;
     await sh(sandbox(), `mkdir -m 700 /h; echo one >${long}; ln ${long} /h/b; mkfifo /h/pipe`, root);

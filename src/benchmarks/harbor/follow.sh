@@ -22,7 +22,15 @@ follow() {
       set -- "$@" "$size:$log"
     done
     $last && return
-    sleep 0.2 || sleep 1
+    pause
+  done
+}
+
+# In slices, so that the end of the script is not kept waiting. Some `sleep`s take only whole seconds.
+pause() {
+  for _ in 1 2 3 4; do
+    [ -e "$running" ] || return
+    sleep 0.05 || { sleep 1 && return; }
   done
 }
 
