@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { activationMs } from '../rig/activation';
+import { activateInNewWindow } from '../rig/activation';
 import { packagedVsix, startEditor } from '../rig/editor';
 import { eventually } from '../support/eventually';
 import { tempFolder } from '../support/folders';
@@ -19,8 +19,7 @@ describe('a window with no attempt', function () {
     const env = { BENCHSIDE_HOME: tempFolder(), DOCKER_HOST: `unix://${socket}` };
     const editor = await startEditor({ vsix: await packagedVsix(), env });
     try {
-      const page = await editor.open({ folder: tempFolder() });
-      await activationMs(page);
+      const { page } = await activateInNewWindow(editor);
       assert.equal(connections, 0);
 
       // It would have been heard.

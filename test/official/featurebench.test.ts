@@ -1,16 +1,12 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { featureBench } from '../../src/benchmarks/featurebench/benchmark';
 import { loadPredictions } from '../../src/datasets/predictions/load';
 import { quietJob } from '../../src/model/job';
 import { verdictLabel } from '../../src/model/score';
 import { scoreTask } from '../../src/scoring/score';
-import { jsonl } from '../datasets/rows';
-import { python312, run } from '../rig/tools';
-import { tempFolder } from '../support/folders';
 import { testEngine } from '../support/sandbox';
 import { packagingPatches, packagingTask } from '../tasks/packaging';
+import { scoreOfficially } from './featurebench-harness';
 
 const CASES = [
   { level: 1, name: 'gold', outcome: 'resolved' },
@@ -25,21 +21,6 @@ const CASES = [
   { level: 2, name: 'level2WithoutSetup', outcome: 'no-results' },
   { level: 1, name: 'expectsFailure', outcome: 'resolved' },
 ] as const;
-
-/** With no record, the harness derives gold in its own way. It gets no network, only the engine's socket. */
-async function scoreOfficially(row, record) {
-  const python = join(await python312(['featurebench==0.2.3']), 'python');
-  const folder = tempFolder({
-    'row.json': JSON.stringify(row),
-    ...(record && { 'output.jsonl': jsonl(record) }),
-  });
-  const isolation = process.getuid?.() === 0 ? ['--net'] : ['--net', '--map-current-user'];
-  await run('unshare', [...isolation, python, '-P', join(__dirname, 'featurebench.py'), folder], {
-    cwd: folder,
-    env: { ...process.env, HF_HUB_OFFLINE: '1', HF_HUB_DISABLE_TELEMETRY: '1' },
-  });
-  return { folder, ...JSON.parse(readFileSync(join(folder, 'outcome.json'), 'utf8')) };
-}
 
 /** Order differs from run to run: some tests take their parameters from a set. */
 const sorted = (...lists) => lists.map((names) => names.toSorted());
