@@ -1,3 +1,4 @@
+// eslint-disable-next-line no-restricted-syntax -- For one small file, as the window closes.
 import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';

@@ -4,7 +4,7 @@ import type { Overrides } from '../model/task';
 import type { Engine, ExecOptions, ExecResult, Sandbox, Terminal, TerminalOptions } from '../sandbox/sandbox';
 import type { Attempt } from './attempt';
 import { ContainerSide } from './mirror/container-side';
-import { type Manifest, readManifest, recordPushes, recordSync } from './mirror/manifest';
+import { type Manifest, readManifest, recordPushes, recordOutcome } from './mirror/manifest';
 import { assertMirrorWhole, keep, mirrorSide } from './mirror/mirror';
 import { pushEdits } from './mirror/push';
 import { scanBoth, type Scans, type SideName } from './mirror/survey';
@@ -128,7 +128,7 @@ export class WorkContainer {
       },
     };
     const result = await syncSides(ends, before.agreements, scans);
-    await recordSync(this.attempt, before, result);
+    await recordOutcome(this.attempt, before, result);
     return { pulled: result.pulled, pushed: result.pushed, conflicts };
   }
 

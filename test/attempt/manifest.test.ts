@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { Attempt } from '../../src/attempt/attempt';
-import { readManifest, recordPushes, recordSync, writeManifest } from '../../src/attempt/mirror/manifest';
+import { readManifest, recordPushes, recordOutcome, writeManifest } from '../../src/attempt/mirror/manifest';
 import { tempFolder } from '../support/folders';
 
 /** One attempt with a manifest of this many files, as two processes see it. */
@@ -35,7 +35,7 @@ describe('the manifest', () => {
     assert.deepEqual([await versions(attempt), readFileSync(file)], [['one', 'two'], written]);
 
     const before = await readManifest(attempt);
-    await recordSync(attempt, before, before);
+    await recordOutcome(attempt, before, before);
     assert.deepEqual(
       [await versions(elsewhere), existsSync(attempt.file('pushes.json'))],
       [['one', 'two'], false],

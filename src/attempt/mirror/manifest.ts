@@ -46,7 +46,7 @@ export function recordPushes(attempt: Attempt, versions: ReadonlyMap<string, Ver
 }
 
 /** Writes the manifest as a sync leaves it, unless its file says the same already. */
-export async function recordSync(attempt: Attempt, before: Manifest, result: SyncResult): Promise<void> {
+export async function recordOutcome(attempt: Attempt, before: Manifest, result: SyncResult): Promise<void> {
   const after = updatedManifest(before, result);
   const isSame =
     isDeepStrictEqual(before.skipped, after.skipped) && agree(before.agreements, after.agreements);
