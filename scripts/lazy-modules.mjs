@@ -17,19 +17,26 @@ const LAZY = [
   'smol-toml',
   'tar-stream',
   'web-tree-sitter',
+  'write-file-atomic',
   'yaml',
   'yauzl',
+  './src/attempt/attempt',
   './src/attempt/create',
   './src/attempt/doctor',
   './src/attempt/export',
   './src/attempt/lifecycle',
+  './src/attempt/restore',
+  './src/attempt/submission',
   './src/benchmarks/registry',
   './src/datasets/load',
   './src/datasets/predictions/load',
   './src/editor/attempt-window',
+  './src/editor/browse/prediction-picker',
+  './src/editor/export-attempt',
   './src/editor/session',
   './src/review/attempt-comparison',
   './src/sandbox/docker/engine',
+  './src/scoring/history',
   './src/scoring/open-prediction',
   './src/scoring/score',
 ];
@@ -61,6 +68,14 @@ export const lazyModules = {
     onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: `export * as lazy from '${path}';`,
       resolveDir: '.',
+    }));
+
+    // Each of its many importers would otherwise copy the whole API, property by property.
+    onResolve({ filter: /^vscode$/, namespace: 'file' }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'editor' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'editor' }, () => ({
+      contents: "module.exports = Object.create(require('vscode'));",
     }));
 
     const names = new Map(LAZY.map((name) => [identify(name, '.'), name]));
