@@ -1,4 +1,5 @@
 import type { Attempt } from '../attempt/attempt';
+import { codeOf } from '../model/errors';
 import type { Job, Warning } from '../model/job';
 import { failuresOf, isFailure, type Score } from '../model/score';
 import type { Task } from '../model/task';
@@ -85,6 +86,10 @@ export class Trials {
         { entries, changes, overrides: this.options.overrides, invoke: timed },
         job,
       );
+    }).catch((error: unknown) => {
+      // Half of a fix may also have half of a test runner.
+      if (codeOf(error) === 'runner-missing') return { run: { tests: [] } };
+      throw error;
     });
     const tests = finished?.run.tests;
     const passed = tests && !tests.some(isFailure) && tests.some(({ status }) => status === 'passed');
@@ -112,7 +117,9 @@ export class Trials {
   private jobFor(kind: keyof Trials['runs'], step: string, isAside = false): Job {
     this.runs[kind]++;
     const number = `${this.runs.quick + this.runs.official} of at most ${this.options.budget}`;
-    this.job.progress(isAside ? step : `${step} ${number}: ${count(this.suspects, 'change')} in question`);
+    this.job.progress(
+      isAside ? step : `${step} ${number}, with ${count(this.suspects, 'change')} in question`,
+    );
     const ignore = (): void => undefined;
     return { signal: this.job.signal, progress: ignore, output: ignore, warn: ignore };
   }

@@ -23,9 +23,9 @@ export function registerExplanationLenses(
       const position = new vscode.Position(Math.min(line, lineCount) - 1, 0);
       return new vscode.Range(position, position);
     };
-    const verdict = (prefix: string) => (unit: Unit) =>
+    const verdict = (role: string, whose: string) => (unit: Unit) =>
       new vscode.CodeLens(rangeAt(unit.line), {
-        title: `$(target)\u00a0${prefix} ${iconless(unitLabel(unit).replaceAll('`', ''))}`,
+        title: `$(target)\u00a0${role}${isUnderLens(unit) ? '' : `: ${whose} ${iconless(unitLabel(unit))}`}`,
         tooltip: explanation.summary,
         command: 'benchside.showNeededChange',
         arguments: [unit.path, unit.line],
@@ -43,8 +43,8 @@ export function registerExplanationLenses(
       test.reaches.filter(isHere).map((each) => ({ ...each, test })),
     );
     return [
-      ...explanation.needed.filter(isHere).map(verdict("needed: gold's")),
-      ...explanation.harmful.filter(isHere).map(verdict('at fault: your')),
+      ...explanation.needed.filter(isHere).map(verdict('needed', "gold's")),
+      ...explanation.harmful.filter(isHere).map(verdict('at fault', 'your')),
       ...[...groupBy(links, ({ line }) => line)].map(([line, here]) =>
         reach(line, [...new Set(here.map(({ name }) => name))], [...new Set(here.map(({ test }) => test))]),
       ),
@@ -63,4 +63,9 @@ export function registerExplanationLenses(
     coverage.onDidChange(() => changed.fire()),
     vscode.languages.registerCodeLensProvider([{ scheme: 'file' }, { scheme: 'benchside-gold' }], provider),
   );
+}
+
+/** The lens stands on the definition itself, and so need not name it. */
+function isUnderLens({ kind, effect }: Unit): boolean {
+  return (kind === 'function' || kind === 'class') && effect === 'replaces';
 }

@@ -39,28 +39,31 @@ export class TestLinks extends Disposer {
 
   private update(): void {
     const { last, isStale } = this.explanations;
-    if (this.shown && isStale) {
-      this.explorer.controller.invalidateTestResults(this.itemsOf(this.shown.explanation));
+    if (this.shown && (isStale || !this.coverage.view)) {
+      const { explanation } = this.shown;
       this.shown = undefined;
+      if (!this.coverage.view) this.report(explanation, 'Gold hidden', false);
+      if (isStale) this.explorer.controller.invalidateTestResults(this.itemsOf(explanation));
     }
     if (!last || isStale || last === this.shown || !this.coverage.view) return;
     this.shown = last;
     if (last.sources.length > 0) this.scores.addSources(new Map(last.sources));
-    this.report(last.explanation);
+    this.report(last.explanation, 'Explanation', true);
   }
 
-  private report(explanation: Explanation): void {
+  private report(explanation: Explanation, name: string, withLinks: boolean): void {
     const { controller, tree, profile } = this.explorer;
     const items = this.itemsOf(explanation);
     if (items.length === 0) return;
     const request = new vscode.TestRunRequest(items, undefined, profile, false, true);
-    const run = controller.createTestRun(request, 'Explanation', false);
+    const run = controller.createTestRun(request, name, false);
     for (const test of linkedIn(explanation)) {
-      const messages = messagesOf(test, explanation, this.scores);
+      const failure = toTestMessage(test, this.scores.locate.bind(this.scores));
+      const messages = withLinks ? [linksOf(test, failure), failure] : [failure];
       run[test.status === 'failed' ? 'failed' : 'errored'](tree.itemOf(test), messages, test.durationMs);
       this.reported.fire(messages);
     }
-    run.appendOutput(`${explanation.summary}\r\n`);
+    if (withLinks) run.appendOutput(`${explanation.summary}\r\n`);
     run.end();
   }
 
@@ -69,25 +72,22 @@ export class TestLinks extends Disposer {
   }
 }
 
-/** The editor shows a message's first line beside the code, and of an expected and an actual value only their diff. */
-function messagesOf(test: LinkedTest, { summary }: Explanation, scores: Scores): vscode.TestMessage[] {
-  const failure = toTestMessage(test, scores.locate.bind(scores));
+/** A message of its own, since of one with an expected and an actual value the editor shows only their diff. */
+function linksOf(test: LinkedTest, failure: vscode.TestMessage): vscode.TestMessage {
   const needed = test.reaches.filter((reach) => reach.needed);
   const names = listed((needed.length > 0 ? needed : test.reaches).map(({ name }) => name));
   const lines = test.reaches.map((reach) => `  ${reach.name} in ${reach.path}: ${reachLabel(reach)}`);
   const links = new vscode.TestMessage(
     [
-      `Reaches gold's ${names}${needed.length > 0 ? ' (needed)' : ''}`,
+      `Reaches ${names}${needed.length > 0 ? ' (needed)' : ''}`,
       '',
       'On gold, this test runs these functions, where your patch differs:',
       listed(lines, { most: MOST_LISTED, separator: '\n' }),
-      '',
-      summary,
     ].join('\n'),
   );
   links.location = failure.location;
   links.contextValue = 'benchside.links';
-  return [links, failure];
+  return links;
 }
 
 function linkedIn({ tests }: Explanation): LinkedTest[] {
