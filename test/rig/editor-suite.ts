@@ -1,9 +1,10 @@
 import { appendFileSync } from 'node:fs';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
+import type { Page } from 'playwright-core';
 import { eventually } from '../support/eventually';
 import { writeProfile } from './code-server';
 import { findDesktopApplication } from './desktop';
@@ -16,8 +17,6 @@ const DEADLINE_MS = 10 * 60_000;
 /** Inside the extension's folder, to get its `vscode` object; as deep as test/editor, for `__dirname`. */
 const BUNDLE = join(CHECKOUT, 'out/editor/index.js');
 
-const CONSOLE_LOG = join(CHECKOUT, 'out/editor/console.log');
-
 /** Runs test/editor in a window on a new attempt at the sample. Mocha's counts go to `resultFile`. */
 export async function runEditorSuite(resultFile: string): Promise<void> {
   const scratch = await mkdtemp(join(tmpdir(), 'benchside-suite-'));
@@ -29,12 +28,14 @@ export async function runEditorSuite(resultFile: string): Promise<void> {
   };
   await writeFile(log, '');
   try {
-    await bundleSuite();
+    await bundleForHost(join(CHECKOUT, 'test/editor/index.ts'), BUNDLE);
     const { attempt, workspace } = await openSample(env);
     const hostEnv = { ...env, BENCHSIDE_TEST_ATTEMPT: attempt };
     const desktop = findDesktopApplication();
     console.log(`Editor: ${desktop ?? 'code-server'}`);
-    await (desktop ? onDesktop(desktop, workspace, hostEnv, scratch) : inCodeServer(workspace, hostEnv));
+    await (desktop
+      ? onDesktop(desktop, workspace, hostEnv, scratch)
+      : runInCodeServer(BUNDLE, workspace, hostEnv));
   } finally {
     process.stdout.write(await readFile(log, 'utf8'));
     await deleteAttempts(env.BENCHSIDE_HOME);
@@ -42,10 +43,10 @@ export async function runEditorSuite(resultFile: string): Promise<void> {
   }
 }
 
-async function bundleSuite(): Promise<void> {
+export async function bundleForHost(entry: string, outfile: string): Promise<void> {
   await build({
-    entryPoints: [join(CHECKOUT, 'test/editor/index.ts')],
-    outfile: BUNDLE,
+    entryPoints: [entry],
+    outfile,
     bundle: true,
     platform: 'node',
     external: ['vscode', 'mocha', 'cpu-features', '*.node'],
@@ -64,13 +65,20 @@ async function onDesktop(application: string, workspace: string, env: NodeJS.Pro
   });
 }
 
-async function inCodeServer(workspace: string, env: NodeJS.ProcessEnv) {
-  await writeFile(CONSOLE_LOG, '');
+/** Calls the bundle's `run` in the extension host of a new window. `prepare` runs before the page loads. */
+export async function runInCodeServer(
+  bundle: string,
+  workspace: string,
+  env: NodeJS.ProcessEnv,
+  prepare?: (page: Page) => Promise<unknown>,
+): Promise<void> {
+  const consoleLog = join(dirname(bundle), 'console.log');
+  await writeFile(consoleLog, '');
   const editor = await startEditor({ env });
   const uri = (path: string) => `vscode-remote://${editor.url.host}${encodeURI(path)}`;
   const payload = JSON.stringify([
     ['extensionDevelopmentPath', uri(CHECKOUT)],
-    ['extensionTestsPath', uri(BUNDLE)],
+    ['extensionTestsPath', uri(bundle)],
   ]);
   let deadline: NodeJS.Timeout | undefined;
   try {
@@ -82,12 +90,14 @@ async function inCodeServer(workspace: string, env: NodeJS.ProcessEnv) {
           await page.exposeFunction('codeAutomationExit', resolve);
           // The window loads twice only if a test changes its folder, which ends the suite with no status.
           page.once('load', () => page.once('load', () => reject(new Error('A test reloaded the window.'))));
-          page.on('console', (message) => appendFileSync(CONSOLE_LOG, `${message.text()}\n`));
+          page.once('close', () => reject(new Error('The window was closed.')));
+          page.on('console', (message) => appendFileSync(consoleLog, `${message.text()}\n`));
+          await prepare?.(page);
         })
         .catch(reject);
     });
     if (status !== 0)
-      throw new Error(`The editor suite ended with status ${status}. See also ${CONSOLE_LOG}.`);
+      throw new Error(`The editor suite ended with status ${status}. See also ${consoleLog}.`);
   } finally {
     clearTimeout(deadline);
     await editor.stop();
