@@ -6,6 +6,7 @@ import { concludeAside } from './quick/results';
 import { studyAside } from './scoring/findings';
 import { gradeSavedAside } from './scoring/saved-score';
 import { readLargeScore, writeScore } from './scoring/score-file';
+import { parseAside } from './symbols/functions';
 import { serve } from './threads/serve';
 
 void serve([
@@ -17,4 +18,5 @@ void serve([
   listTestsAside,
   concludeAside,
   diagnoseAside,
+  parseAside,
 ]);

@@ -1,4 +1,6 @@
 import type { Node } from 'web-tree-sitter';
+import { quietJob } from '../model/job';
+import { offloaded } from '../threads/offload';
 import { grammarFor } from './languages';
 import { withSyntaxTree } from './parser';
 import type { Declaration, Rules } from './rule';
@@ -13,8 +15,13 @@ export interface Definition {
   readonly nameLine: number;
 }
 
-/** Parsing blocks the event loop, and a larger file is data or generated. */
-const MAX_CHARACTERS = 2_000_000;
+interface Parsed {
+  readonly definitions: Definition[];
+  readonly broken: boolean;
+}
+
+/** A larger file is data or generated. */
+const MAX_CHARACTERS = 8_000_000;
 
 /** Nodes that belong to the definition inside them, and nodes that belong to the one after them. */
 const WRAPPER = /^(decorated_definition|template_declaration|export_statement|type_definition)$/;
@@ -29,17 +36,19 @@ export async function definitionsIn(path: string, text: string): Promise<Definit
 }
 
 /** The definitions, and whether a syntax error casts doubt on them. */
-export async function parseSource(
-  path: string,
-  text: string,
-): Promise<{ definitions: Definition[]; broken: boolean } | undefined> {
+export async function parseSource(path: string, text: string): Promise<Parsed | undefined> {
+  if (text.length > MAX_CHARACTERS || !grammarFor(path, text)) return undefined;
+  return parseAside(quietJob().signal, path, text);
+}
+
+export const parseAside = offloaded('parse', (path: string, text: string) => {
   const grammar = grammarFor(path, text);
-  if (!grammar || text.length > MAX_CHARACTERS) return undefined;
+  if (!grammar) return undefined;
   return withSyntaxTree(grammar.wasm, text, (root) => ({
     definitions: collect(root, grammar.rules),
     broken: root.hasError,
   }));
-}
+});
 
 function collect(root: Node, rules: Rules): Definition[] {
   const definitions: Definition[] = [];
