@@ -24,4 +24,8 @@ export class Pacer {
     for (const item of items) this.add(() => step(item));
     await this.last;
   }
+
+  async settled(): Promise<void> {
+    await this.last.catch(() => undefined);
+  }
 }

@@ -66,7 +66,7 @@ export async function runQuickly(
     let detailed: Detailed;
     if (build.state === 'stopped') {
       const message = `The build failed, so no test ran.\n\n${endOf(build.output)}`;
-      const tests = (await results.conclude([])).map((test) => ({
+      const tests = (await results.conclude([], 0, job.signal)).map((test) => ({
         ...test,
         status: 'error' as const,
         message,
@@ -76,7 +76,7 @@ export async function runQuickly(
       const order = { suite, selection, onArrival };
       const { logs, exitCode } = await (options.invoke ?? invoke)(warm, order, job);
       const site = { suite, changes, sandbox: warm.sandbox, signal: job.signal };
-      detailed = await withDetails(await results.conclude(logs, exitCode), logs, site);
+      detailed = await withDetails(await results.conclude(logs, exitCode, job.signal), logs, site);
     }
     const { tests, sources } = detailed;
     if (!options.changes) await recordFailures(suite, selection, tests);

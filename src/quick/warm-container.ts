@@ -1,4 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
+import type { Attempt } from '../attempt/attempt';
 import { readJson, writeJson } from '../attempt/json-file';
 import { isLocked, withLock } from '../attempt/lock';
 import { ContainerSide } from '../attempt/mirror/container-side';
@@ -34,6 +35,9 @@ interface WarmRecord {
 /** As build.sh reports them. */
 const BUILD_STATES: Readonly<Record<number, BuildState>> = { 200: 'done', 201: 'flawed' };
 
+/** As each attempt's last run left it: with shells waiting, which answer sooner than the engine can start one. */
+const lastUsed = new WeakMap<Attempt, Sandbox>();
+
 /** An attempt's second container, which holds the hidden tests and is kept between runs. Nothing is ever copied back. */
 export class WarmContainer {
   private constructor(
@@ -57,13 +61,17 @@ export class WarmContainer {
       const record = await readJson<WarmRecord>(file).catch(() => undefined);
       const sandbox =
         record?.container && !record.isInUse ? await engine.resume(record.container) : undefined;
-      if (record && sandbox) return new WarmContainer(suite, sandbox, record, job);
-      return WarmContainer.start(engine, suite, overrides, job);
+      if (!record || !sandbox) return WarmContainer.start(engine, suite, overrides, job);
+      const known = lastUsed.get(suite.attempt);
+      return new WarmContainer(suite, known?.id === sandbox.id ? known : sandbox, record, job);
     };
     const lend = async (warm: WarmContainer): Promise<T> => {
-      await warm.note({ isInUse: true });
+      lastUsed.set(suite.attempt, warm.sandbox);
+      await writeJson(file, { ...warm.record, isInUse: true });
       // The attempt may have been deleted meanwhile, which must not hide why the work ended.
-      return work(warm).finally(() => warm.note({ isInUse: false }).catch(() => undefined));
+      return work(warm).finally(() =>
+        writeJson(file, { ...warm.record, isInUse: false }).catch(() => undefined),
+      );
     };
     return withLock(file, async () => lend(await open()), job.signal);
   }
@@ -108,7 +116,7 @@ export class WarmContainer {
     if (writes.length === 0) return;
 
     const isOutdated = writes.some(({ path }) => plan.build?.follows(path));
-    await this.note({
+    this.note({
       overlay: [...new Map([...record.overlay, ...writes.map(({ path }) => [path, 'unknown'] as const)])],
       build: isOutdated ? 'due' : record.build,
     });
@@ -137,7 +145,7 @@ export class WarmContainer {
     this.job.progress('Building');
     const transcript = new Transcript();
     const exitCode = await this.exec(['bash', '-c', buildScript], transcript, Buffer.from(build.script));
-    await this.note({ build: BUILD_STATES[exitCode] ?? 'stopped' });
+    this.note({ build: BUILD_STATES[exitCode] ?? 'stopped' });
     return { state: this.record.build, output: transcript.end() };
   }
 
@@ -163,8 +171,8 @@ export class WarmContainer {
     return exitCode;
   }
 
-  private note(change: Partial<WarmRecord>): Promise<void> {
+  /** It is written when the use ends. Should that never happen, the container is not used again. */
+  private note(change: Partial<WarmRecord>): void {
     this.record = { ...this.record, ...change };
-    return writeJson(warmRecord(this.suite.attempt.paths), this.record);
   }
 }

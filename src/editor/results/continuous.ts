@@ -2,7 +2,10 @@ import * as vscode from 'vscode';
 import { coalesce } from '../../attempt/coalesce';
 import type { Session } from '../session';
 
-/** Runs now and after each change to the files, never twice at once. `run` returns the patch that it tested. */
+/**
+ * Runs now and after each change to the files, never twice at once.
+ * `run` returns the patch that it tested, if the files are still those.
+ */
 export function runContinuously(
   session: Session,
   token: vscode.CancellationToken,
@@ -13,8 +16,9 @@ export function runContinuously(
   const runOnce = coalesce(async () => {
     if (token.isCancellationRequested) return;
     const known = session.submission?.patch;
-    ranOn = (await run().catch((error) => void session.feedback.fail(error))) ?? known;
-    await session.capture().catch(() => undefined);
+    const tested = await run().catch((error) => void session.feedback.fail(error));
+    ranOn = tested ?? known;
+    if (!tested) await session.capture().catch(() => undefined);
   });
   const start = (): void => {
     pending++;

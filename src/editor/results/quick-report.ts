@@ -5,13 +5,18 @@ import { NOT_OFFICIAL, quickLabel, type QuickResult } from '../../model/quick';
 import { type Finished, type QuickOptions, runQuickly } from '../../quick/run';
 import type { Suite } from '../../quick/suite';
 import type { Engine } from '../../sandbox/sandbox';
+import { Pacer } from '../pacer';
 import type { Session } from '../session';
 import { engineEndpoint, overrides } from '../settings';
+import { outputOf } from './run-output';
 import type { Scores } from './scores';
 import type { TestExplorer } from './test-explorer';
 import { toTestMessage } from './test-message';
 
 export const QUICK_RUN = `Quick run (${NOT_OFFICIAL})`;
+
+/** That of each window's last run, unless it failed. */
+const engines = new WeakMap<Session, { readonly endpoint?: string; readonly engine: Engine }>();
 
 interface View {
   readonly session: Session;
@@ -52,7 +57,8 @@ export async function runInViewBy<Result extends Finished>(
   const { session, scores, explorer, suite } = view;
   const { tree } = explorer;
   const run = explorer.controller.createTestRun(request, title, false);
-  const write = (text: string): void => run.appendOutput(text.replace(/\r?\n/g, '\r\n'));
+  const [output, pacer] = [outputOf(run), new Pacer()];
+  const { write } = output;
   const report = (test: QuickResult, messages: vscode.TestMessage[] = []): void => {
     if (isAside) return;
     const item = tree.itemOf(test);
@@ -64,25 +70,25 @@ export async function runInViewBy<Result extends Finished>(
   const test = async (job: Job): Promise<Result> => {
     // A continuous run follows the disk, and must not save what the user is still typing.
     if (!request.continuous) await session.save().then(() => session.connection.syncInBackground());
-    const engine = await session.store.connect(engineEndpoint());
+    const engine = await engineFor(session, request);
     return method.run(
       engine,
       suite,
-      { entries, overrides: overrides(), onResult: report },
+      { entries, overrides: overrides(), onResult: (result) => pacer.add(() => report(result)) },
       { ...job, output: write },
     );
   };
 
   try {
-    for (const item of isAside ? [] : queued) if (item.children.size === 0) run.enqueued(item);
+    for (const item of isAside ? [] : queued) pacer.add(() => item.children.size === 0 && run.enqueued(item));
     const tokens = token ? [run.token, token] : [run.token];
     const finished = await session.feedback.run(title, test, { discreet: true, tokens });
     scores.addSources(finished.sources);
-    for (const result of isAside ? [] : finished.run.tests) {
+    await pacer.each(isAside ? [] : finished.run.tests, (result) => {
       const message = `${result.message ?? 'The runner gave no reason.'}\n\n${QUICK_RUN}`;
       tree.move(tree.itemOf(result), result);
       report(result, [toTestMessage({ ...result, message }, scores.locate.bind(scores))]);
-    }
+    });
     for (const warning of finished.run.warnings) session.feedback.warn(warning);
     write(
       [
@@ -95,10 +101,23 @@ export async function runInViewBy<Result extends Finished>(
     );
     return finished;
   } catch (error) {
+    engines.delete(session);
     const { message, remedy } = explain(error);
     write(`\nThe quick run did not finish: ${message} ${remedy}\n`);
     throw error;
   } finally {
+    await pacer.settled();
+    output.flush();
     run.end();
   }
+}
+
+/** Asking an engine what it is takes tens of milliseconds, so a continuous run asks once. */
+async function engineFor(session: Session, { continuous }: vscode.TestRunRequest): Promise<Engine> {
+  const endpoint = engineEndpoint();
+  const known = engines.get(session);
+  if (continuous && known && known.endpoint === endpoint) return known.engine;
+  const engine = await session.store.connect(endpoint);
+  engines.set(session, { endpoint, engine });
+  return engine;
 }
