@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { explain } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Engine, Litter } from '../sandbox/sandbox';
+import { setActivityAside } from './activity';
 import { type Attempt, type AttemptPaths, attemptPaths } from './attempt';
 import { forgetPatchFit } from './given-patch';
 import { ignoreAbsence } from './json-file';
@@ -39,6 +40,7 @@ export async function resetAttempt(engine: Engine, attempt: Attempt, job: Job): 
     await rm(attempt.file('manifest.json'), { force: true });
     await revertMirror(attempt, attempt.file('kept', 'resets', `${Date.now()}.git`));
     await forgetPatchFit(attempt);
+    await setActivityAside(attempt);
     return saved;
   }, job.signal);
 }

@@ -27,7 +27,7 @@ describe('the activity of an attempt, by the command', () => {
     );
   });
 
-  it('records a command unless told not to', async () => {
+  it('records a command unless told not to, and forgets it at a reset', async () => {
     const { attempt } = await json(['open', 'sample', '--no-editor']);
     await run(['exec', attempt, '--no-record', '--', 'cat', 'pantry/storage.py']);
     await run(['exec', attempt, '--', 'head', '-n', '11', 'pantry/storage.py']);
@@ -35,5 +35,8 @@ describe('the activity of an attempt, by the command', () => {
       ['read', 1],
       ['missed', undefined],
     ]);
+    await run(['reset', attempt]);
+    const { metrics, activity, attribution } = await json(['review', attempt]);
+    assert.deepEqual([metrics.inspection, activity, attribution], [null, null, null]);
   });
 });
