@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { appendFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { scoreHistory } from '../../src/scoring/history';
 import { eventually } from '../support/eventually';
@@ -71,6 +72,49 @@ describe('quick runs in a window', () => {
       assert.deepEqual(await next(change), ['error test_scales_exactly']);
     } finally {
       watching.cancel();
+    }
+  });
+
+  it('are marked as outdated by an edit made while they ran, and only then', async () => {
+    const { controller, tree } = window.tests;
+    const request = new vscode.TestRunRequest([item('passToPass', 'tests/test_recipes.py')]);
+    const run = () => window.quick.profile.runHandler(request, new vscode.CancellationTokenSource().token);
+    const { invalidateTestResults } = controller;
+    let outdated = 0;
+    try {
+      await run();
+      controller.invalidateTestResults = (...items) => (outdated++, invalidateTestResults(...items));
+      await run();
+      assert.equal(outdated, 0);
+
+      // As the first result is shown, the files have been taken and the run has not ended.
+      tree.markUnofficial = () => {
+        delete tree.markUnofficial;
+        appendFileSync(parsing.uri.fsPath, '# An afterthought\n');
+      };
+      await run();
+      assert.equal(outdated, 1);
+    } finally {
+      controller.invalidateTestResults = invalidateTestResults;
+    }
+  });
+
+  it('share a tree that takes a long score in turns, and drops it for a later one', async () => {
+    const { tree } = window.tests;
+    const scoreOf = (length, file) => {
+      const test = (_, number) => ({ id: `${file}::test_${number}`, group: 'passToPass', status: 'passed' });
+      return { ...verdict, score: { ...verdict.score, tests: Array.from({ length }, test) } };
+    };
+    const listed = () => tree.picked(new vscode.TestRunRequest()).size;
+    try {
+      await window.scores.show(scoreOf(20_000, 'first.py'));
+      assert.ok(listed() < 20_000);
+      await window.scores.show(scoreOf(700, 'second.py'));
+      await tree.growing;
+      assert.deepEqual([listed(), item('passToPass', 'first.py')], [700, undefined]);
+    } finally {
+      await window.scores.show(verdict);
+      await tree.growing;
     }
   });
 

@@ -10,6 +10,10 @@ import type { Scores } from './scores';
 import { failingLine, toTestMessage } from './test-message';
 import { TestTree } from './test-tree';
 
+/** The page takes seconds to show more, so their failures go first. */
+const MANY_TESTS = 2000;
+const FAILURES_SHOWN_MS = 2000;
+
 /** Runs scores, and shows them, through the editor's Testing API. */
 export class TestExplorer extends Disposer {
   private readonly scored = this.own(new vscode.EventEmitter<Score>());
@@ -60,8 +64,9 @@ export class TestExplorer extends Disposer {
         { tokens },
       );
       output.flush();
-      await this.report(run, score);
+      const reporting = this.report(run, score);
       this.scored.fire(score);
+      await reporting;
     } catch (error) {
       const { message, remedy } = explain(error);
       output.write(`\nNo score: ${message} ${remedy}\n`);
@@ -88,7 +93,9 @@ export class TestExplorer extends Disposer {
   private async report(run: vscode.TestRun, score: Score): Promise<void> {
     const locate = this.scores.locate.bind(this.scores);
     const failures = new Set(failuresOf(score));
-    const isShown = await this.tree.plant(score, (item, test) => {
+    const passes = score.tests.filter((test) => !failures.has(test));
+    const tests = score.tests.length > MANY_TESTS ? [...failures, ...passes] : score.tests;
+    const isShown = await this.tree.plant({ ...score, tests }, (item, test) => {
       if (test.status === 'passed') run.passed(item, test.durationMs);
       else if (!failures.has(test)) run.skipped(item);
       else if (test.status === 'failed') run.failed(item, toTestMessage(test, locate), test.durationMs);
@@ -116,7 +123,7 @@ export class TestExplorer extends Disposer {
   }
 
   private async showFailure(): Promise<void> {
-    await this.tree.growing;
+    await Promise.race([this.tree.growing, delay(FAILURES_SHOWN_MS)]);
     const score = this.scores.shown?.score;
     const places = [
       ...(score ? failuresOf(score) : []).map(failingLine),
