@@ -1,6 +1,6 @@
 // What one patch did to one file. Each definition is compared with its namesake, not with whatever stood at its
 // place, so moving a function changes nothing, and ten functions added in a row are ten edits.
-import { diffRuns, type Run, type Span } from './diff';
+import { areSame, diffRuns, type Run, type Span } from './diff';
 import { type Outline, type Part } from './outline';
 
 /** A run of changed lines within one owner. */
@@ -83,10 +83,12 @@ export function gapAfter(places: readonly (Span | undefined)[], line: number): S
 }
 
 function changedFunctions(base: Outline, result: Outline): Set<string> {
-  const text = ({ functions }: Outline, name: string): string | undefined =>
-    functions.get(name)?.lines.join('\n');
+  const isChanged = (name: string): boolean => {
+    const [before, after] = [base.functions.get(name), result.functions.get(name)];
+    return !before || !after || !areSame(before.lines, after.lines);
+  };
   const names = [...result.functions.keys(), ...base.functions.keys()];
-  return new Set(names.filter((name) => text(base, name) !== text(result, name)));
+  return new Set(names.filter(isChanged));
 }
 
 /** Records where each line of `from` is in `to`. A nested definition that both have is traced by its own turn. */

@@ -19,11 +19,16 @@ export function isEmpty({ from, to }: Span): boolean {
   return from === to;
 }
 
+export function areSame(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((line, index) => line === b[index]);
+}
+
 /**
  * Lines that occur once on each side are matched first, as in a patience diff. That keeps blank lines and
  * braces from outvoting real code, and leaves only short stretches for the costly algorithm.
  */
 export function diffRuns(before: readonly string[], after: readonly string[]): Run[] {
+  if (areSame(before, after)) return [];
   const runs: Run[] = [];
   let [i, j] = [0, 0];
   for (const [nextI, nextJ] of [...anchors(before, after), [before.length, after.length] as const]) {
@@ -38,8 +43,11 @@ function diffStretch(before: readonly string[], after: readonly string[], left: 
   let [i, j, endI, endJ] = [left.from, right.from, left.to, right.to];
   while (i < endI && j < endJ && before[i] === after[j]) [i, j] = [i + 1, j + 1];
   while (i < endI && j < endJ && before[endI - 1] === after[endJ - 1]) [endI, endJ] = [endI - 1, endJ - 1];
+  if (i === endI && j === endJ) return [];
+  const whole = [{ before: { from: i, to: endI }, after: { from: j, to: endJ } }];
+  if (i === endI || j === endJ) return whole;
   const changes = diffArrays(before.slice(i, endI), after.slice(j, endJ), { maxEditLength: MAX_EDITS });
-  if (!changes) return [{ before: { from: i, to: endI }, after: { from: j, to: endJ } }];
+  if (!changes) return whole;
   const runs: Run[] = [];
   for (const { added, removed, count } of changes) {
     const last = runs.at(-1);
