@@ -97,12 +97,16 @@ async function onTerminal(
   const { stdin, stdout } = process;
   const size = (): TerminalSize => ({ columns: stdout.columns, rows: stdout.rows });
   await work.sync(job);
+  const loop = new SyncLoop(async () => (await work.sync(job)).pulled.length > 0);
   const onOutput = (chunk: Buffer): void => {
+    loop.noteActivity();
     output.add(chunk);
     stdout.write(chunk);
   };
-  const terminal = await work.terminal({ size: size(), onOutput }, argv);
-  const loop = new SyncLoop(async () => (await work.sync(job)).pulled.length > 0);
+  const terminal = await work.terminal({ size: size(), onOutput }, argv).catch(async (error: unknown) => {
+    await loop.stop();
+    throw error;
+  });
   stdout.on('resize', () => void terminal.resize(size()).catch(() => undefined));
   job.signal.addEventListener('abort', () => void terminal.close().catch(() => undefined));
   stdin.setRawMode(true).on('data', (chunk: Buffer) => {

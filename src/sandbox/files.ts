@@ -49,7 +49,10 @@ export async function readFiles(
   archive.pipe(entries as unknown as NodeJS.WritableStream);
   for await (const entry of entries) {
     const { name, type, mode = 0, linkname } = entry.header;
-    const content = await buffer(entry);
+    // `buffer` goes by way of a Blob, which over 50,000 files costs two seconds.
+    const chunks: Buffer[] = [];
+    for await (const chunk of entry) chunks.push(chunk as Buffer);
+    const content = Buffer.concat(chunks);
     const path = posix.resolve('/', name);
     const original = type === 'link' ? files.get(posix.resolve('/', linkname ?? '')) : undefined;
     if (original) files.set(path, original);

@@ -74,7 +74,8 @@ export class ContainerClient extends BaseLanguageClient {
         // Nobody can fix a library here.
         handleDiagnostics: (uri, diagnostics, next) => next(uri, uri.scheme === 'file' ? diagnostics : []),
         didSave: async (document, next) => {
-          await session.connection.syncInBackground();
+          const path = session.pathOf(document.uri);
+          if (path) await session.connection.push(path);
           if (this.isRunning()) await next(document);
         },
       },
@@ -85,14 +86,17 @@ export class ContainerClient extends BaseLanguageClient {
   reportChanges(): vscode.Disposable {
     const { session } = this;
     const pending = new Map<string, FileChangeType>();
+    const pushes: Promise<void>[] = [];
     const report = coalesce(async () => {
       const changes = [...pending].map(([uri, type]) => ({ uri, type }));
       pending.clear();
-      await session.connection.syncInBackground();
+      await Promise.all(pushes.splice(0));
       if (this.isRunning()) await this.sendNotification(DidChangeWatchedFilesNotification.type, { changes });
     }, BATCH_MS);
     const note = (type: FileChangeType) => (file: vscode.Uri) => {
-      if (!session.pathOf(file)) return;
+      const path = session.pathOf(file);
+      if (!path) return;
+      pushes.push(session.connection.push(path));
       const uri = this.code2ProtocolConverter.asUri(file);
       // A new file is still new after a write.
       if (type !== FileChangeType.Changed || !pending.has(uri)) pending.set(uri, type);

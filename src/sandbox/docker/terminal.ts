@@ -17,6 +17,9 @@ import terminalScript from './terminal.sh';
 /** How long a process has to heed a hang-up before it is killed. */
 const HANG_UP_MS = 2000;
 
+/** Hangs up if its input ends with no line, which is all that an engine shows of its client's death. */
+const WATCHDOG = `read -r _ && exit\n${hangUpScript}`;
+
 export async function openTerminal(
   container: Container,
   argv: readonly string[],
@@ -36,6 +39,13 @@ export async function openTerminal(
   const leader = await Promise.race([started, exitCode]);
   let open = true;
   const ended = exitCode.catch(() => undefined).then(() => void (open = false));
+  const asRoot = { args: [String(leader)], user: ROOT_USER, cwd: '/' };
+  // Should it fail to start, the container is gone, which `exitCode` reports.
+  const watchdog = await launch(container, { ...asRoot, script: WATCHDOG }).catch(() => undefined);
+  void exitCode.then(
+    () => watchdog?.socket.write('\n', () => watchdog.socket.destroy()),
+    () => watchdog?.socket.destroy(),
+  );
 
   // Either request can lose a race with the exit, or with the container's end; `exitCode` reports those.
   return {
@@ -47,12 +57,7 @@ export async function openTerminal(
     close: async () => {
       if (!open) return;
       try {
-        await runBriefly(container, {
-          script: hangUpScript,
-          args: [String(leader)],
-          user: ROOT_USER,
-          cwd: '/',
-        });
+        await runBriefly(container, { ...asRoot, script: hangUpScript });
         await Promise.race([ended, delay(HANG_UP_MS, undefined, { ref: false })]);
         if (open) await killTree(process, leader);
       } catch {
