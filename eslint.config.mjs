@@ -7,6 +7,7 @@ import tseslint from 'typescript-eslint';
 const layers = [
   'model',
   'patch',
+  'threads',
   'symbols',
   'reports',
   'runners',

@@ -1,12 +1,32 @@
 // npm run bench [-- BENCHMARK...]
+import '../test/support/assets.cjs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { activation } from './benchmarks/activation';
+import { idle } from './benchmarks/idle';
 import { listing } from './benchmarks/listing';
 import type { Benchmark } from './benchmarks/measure';
+import { mirror } from './benchmarks/mirror';
+import { largeLog, largeSuite } from './benchmarks/responsive';
+import { review } from './benchmarks/review';
+import { saveToResult } from './benchmarks/save';
+import { harnesses, score } from './benchmarks/score';
+import { provideEngine } from './engine';
 import { exit, heading, interrupt, node, printFailure } from './terminal';
 
-const BENCHMARKS: Record<string, Benchmark> = { listing };
+const BENCHMARKS: Record<string, Benchmark> = {
+  score,
+  harnesses,
+  'save-to-result': saveToResult,
+  mirror,
+  review,
+  idle,
+  activation,
+  'large-log': largeLog,
+  'large-suite': largeSuite,
+  listing,
+};
 
 async function run(benchmark: Benchmark): Promise<boolean> {
   const folder = await mkdtemp(join(tmpdir(), 'benchside-bench-'));
@@ -32,10 +52,15 @@ async function main(requested: string[]): Promise<number> {
   if ((await node(['esbuild.mjs'])) !== 0) return 1;
   console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
   let status = 0;
-  for (const name of requested.length ? requested : names) {
-    heading(name);
-    if (!(await run(BENCHMARKS[name]))) status = 1;
-    if (interrupt.aborted) return 130;
+  const privateEngine = await provideEngine();
+  try {
+    for (const name of requested.length ? requested : names) {
+      heading(name);
+      if (!(await run(BENCHMARKS[name]))) status = 1;
+      if (interrupt.aborted) return 130;
+    }
+  } finally {
+    await privateEngine?.stop();
   }
   return status;
 }
