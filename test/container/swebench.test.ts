@@ -214,7 +214,7 @@ describe('Scoring SWE-bench on an engine', () => {
     });
 
     it('is an error when it prints too much to grade', async () => {
-      await assert.rejects(verify(patches.gold, { of: testingWith('yes | head -c 130000000') }), {
+      await assert.rejects(verify(patches.gold, { of: testingWith('yes | head -c 260000000') }), {
         code: 'log-too-large',
       });
     });

@@ -2,6 +2,7 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Job } from '../../model/job';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
+import { decodeInTurns } from '../../threads/text';
 import activate from './activate.sh';
 import command from './command.sh';
 import type { Settings } from './settings';
@@ -50,7 +51,7 @@ export async function openShell(sandbox: Sandbox, settings: Settings, job: Job):
       timeoutMs,
       onOutput: (chunk) => job.output(decoder.write(chunk)),
     });
-    return { exitCode, timedOut, output: stdout.toString() };
+    return { exitCode, timedOut, output: await decodeInTurns(stdout) };
   };
 }
 

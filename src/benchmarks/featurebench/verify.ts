@@ -3,9 +3,9 @@ import type { Job, Warning } from '../../model/job';
 import { holdsDiff } from '../../patch/parse';
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { Candidate, Verification, Verified } from '../benchmark';
+import { gradeFeatureBench, readFeatureBench } from '../offloaded';
 import { goldOf } from './gold';
-import { grade, untested } from './grade';
-import { readResults } from './results';
+import { untested } from './grade';
 import { causeOf, logsOf, type Run, succeeded, testFiles } from './run';
 import { openShell } from './shell';
 import { type FeatureTask, ROOT } from './task';
@@ -48,7 +48,7 @@ export async function verify(
   if (spec.level === 2) warnings.push(...(await install(task, sandbox, job)));
   warnings.push(...(await placeHiddenTest(task, testbed, job)));
   const runs = await runTests(task, sandbox, job);
-  return { verdict: grade(runs, warnings), logs: logsOf(runs), site };
+  return { verdict: await gradeFeatureBench(job.signal, runs, warnings), logs: logsOf(runs), site };
 }
 
 function goldPatch(task: FeatureTask): Buffer {
@@ -94,7 +94,12 @@ async function runTests({ repo, spec }: FeatureTask, sandbox: Sandbox, job: Job)
   for (const { file, group } of testFiles(spec)) {
     job.progress(`Running ${file}`);
     const finished = await shell(settings.testCommand, [`${ROOT}/${file}`], settings.timeoutMs);
-    runs.push({ ...finished, file, group, results: readResults(repo, finished.output) });
+    runs.push({
+      ...finished,
+      file,
+      group,
+      results: await readFeatureBench(job.signal, repo, finished.output),
+    });
   }
   return runs;
 }

@@ -4,6 +4,7 @@ import type { Environment } from '../../model/task';
 import { holdsDiff } from '../../patch/parse';
 import type { Sandbox } from '../../sandbox/sandbox';
 import type { Candidate, Verification, Verified } from '../benchmark';
+import { gradeHarbor } from '../offloaded';
 import { carryArtifacts, runCollectHooks } from './artifacts';
 import { awaitHealth, environmentOf, furnish } from './container';
 import { TaskFolder } from './folder';
@@ -12,7 +13,7 @@ import { readRewards } from './reward';
 import type { HarborSpec } from './task';
 import { runTestScript } from './test-script';
 import { expandVariables } from './variables';
-import { rejected, verdictOf } from './verdict';
+import { rejected } from './verdict';
 import { findRoot, patchWorktree } from './worktree';
 
 /** The agent's container as gold or an attempt leaves it, or else untouched. */
@@ -56,7 +57,7 @@ export async function verify(spec: HarborSpec, candidate: Candidate, run: Verifi
   const root = await findRoot(sandbox, job.signal);
   const tested = await runTestScript(spec, sandbox, { env }, job);
   const rewards = tested.timedOut ? undefined : readRewards(tested.logs);
-  const verdict = verdictOf(rewards, tested.logs, isEmpty);
+  const verdict = await gradeHarbor(job.signal, rewards, tested.logs, isEmpty);
   return { verdict: { ...verdict, warnings }, logs: tested.logs, site: { sandbox, root } };
 }
 

@@ -11,6 +11,7 @@ import { prepareWorkplace } from '../harbor/prepare';
 import { type HarborSpec, readHarborTask } from '../harbor/task';
 import { runTestScript, TEST_SCRIPT } from '../harbor/test-script';
 import { expandVariables } from '../harbor/variables';
+import { gradeLolBench } from '../offloaded';
 import { scrub } from '../scrub';
 import changedScript from './changed.sh';
 import { quickPlan } from './quick';
@@ -18,7 +19,6 @@ import { LIVE_LOGS, withRawOutput } from './raw-output';
 import { gradeSaved } from './saved';
 import { readSections } from './sections';
 import { DEFAULT_SUITE, hiddenPatches, readSuite } from './suite';
-import { grade } from './verdict';
 
 const GOLD_PATCH = 'solution/solution.patch';
 /** Images built for validation hold gold and the hidden tests. */
@@ -65,7 +65,7 @@ export const lolBench: Benchmark<HarborSpec> = {
       const script = { purpose: 'inspect the repository', text: changedScript, args };
       return (await runScript(sandbox, script, { user: ROOT_USER, cwd: root, signal })).length > 0;
     };
-    const verdict = await grade({ suite, patch, run: { ...tested, logs }, isSuspect });
+    const verdict = await gradeLolBench(signal, { suite, patch, run: { ...tested, logs }, isSuspect });
     return { verdict, logs, site: { sandbox, root } };
   },
 

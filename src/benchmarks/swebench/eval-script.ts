@@ -8,7 +8,7 @@ export const SCRIPT_PATH = '/eval.sh';
 const PREAMBLE = ['#!/bin/bash', 'set -uxo pipefail'];
 const END_MARKER = '>>>>> End Test Output';
 const STATUS = 'SWEBENCH_TEST_EXIT_CODE';
-const MOST_MB = 128;
+const MOST_MB = 256;
 
 /** A row's script as the harness runs it: with a fixed preamble, and printing the exit status of the tests. */
 export function runnable(evalScript: string): string {

@@ -4,9 +4,10 @@ import { listed } from '../../model/text';
 import { holdsDiff, touchedPaths } from '../../patch/parse';
 import { textFile, writeFiles } from '../../sandbox/files';
 import type { Candidate, Verification, Verified } from '../benchmark';
+import { gradeSweBench } from '../offloaded';
 import { applyOfficially, PATCH_PATH } from './apply';
 import { runEvalScript, runnable, SCRIPT_PATH } from './eval-script';
-import { gradeLog, untested } from './grade';
+import { untested } from './grade';
 import { ROOT, type SweTask } from './task';
 
 const TIME_LIMIT_MS = 1_800_000;
@@ -38,7 +39,7 @@ export async function verify(
 
   job.progress('Running the tests');
   const { log, timedOut } = await runEvalScript(sandbox, TIME_LIMIT_MS, job);
-  const graded = gradeLog(task, log, { timedOut });
+  const graded = await gradeSweBench(job.signal, task, log, { timedOut });
   const overlap = candidate.kind === 'patch' ? hiddenTestWarnings(task, patch) : [];
   return {
     verdict: { ...graded, appliedWith: command, warnings: [...warnings, ...overlap, ...graded.warnings] },

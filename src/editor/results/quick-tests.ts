@@ -83,7 +83,7 @@ export class QuickTests extends Disposer {
     const { tree } = this.explorer;
     if (!tree.hasTests) {
       this.scores.addSources(hiddenSources(suite));
-      for (const test of suite.tests) tree.itemOf(test);
+      tree.list(suite.tests).catch((error) => this.session.feedback.fail(error));
     }
     if (!suite.runner || this.isOffered) return;
     this.isOffered = true;
