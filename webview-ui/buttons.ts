@@ -16,6 +16,10 @@ export function commandButton(
   );
 }
 
-export function linkButton(send: Send, message: PageMessage, label: string): HTMLElement {
+export function linkButton<Message>(
+  send: (message: Message) => void,
+  message: NoInfer<Message>,
+  label: string,
+): HTMLElement {
   return element('button', { className: 'link', onclick: () => send(message) }, label);
 }

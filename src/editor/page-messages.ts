@@ -7,6 +7,7 @@ export interface PageState {
   /** The statement is an issue's title and text. */
   readonly isIssue: boolean;
   readonly isScoring: boolean;
+  readonly isExplaining: boolean;
   /** Why the task cannot be scored, if it cannot. */
   readonly unscorable?: string;
   /** For a patch that did not apply as given. */
@@ -22,6 +23,7 @@ export interface PageState {
     readonly resolved: boolean;
     readonly isStale: boolean;
     readonly hasFailures: boolean;
+    readonly canExplain: boolean;
     readonly notes: string;
     readonly marks: readonly string[];
     readonly warnings: readonly {
@@ -31,13 +33,70 @@ export interface PageState {
     }[];
     readonly checks: readonly PageCheck[];
   };
-  /** Undefined while gold is hidden. */
-  readonly coverage?: {
-    readonly note: string;
-    readonly canCompare: boolean;
-    readonly meters: readonly { label: string; done: number; total: number; detail: string }[];
-    readonly misses: readonly { label: string; status: string; path?: string }[];
+  readonly activity?: PageActivity;
+  readonly completed?: {
+    readonly label: string;
+    readonly sections: readonly { name: string; status: string }[];
   };
+  /** These three are undefined while gold is hidden. */
+  readonly coverage?: PageCoverage;
+  readonly explanation?: { readonly summary: string; readonly isStale: boolean; readonly canShow: boolean };
+  readonly why?: { readonly findings: readonly PageFinding[]; readonly note: string };
+}
+
+export interface PageCoverage {
+  readonly headline: string;
+  readonly tone: 'missed' | 'different' | 'modified';
+  readonly note: string;
+  readonly canCompare: boolean;
+  readonly misses: readonly PageMiss[];
+  readonly meters: readonly { label: string; done: number; total: number; detail: string }[];
+  readonly measures: readonly PageMeasure[];
+}
+
+export interface PageMiss {
+  readonly badge: string;
+  readonly label: string;
+  /** Where it names the `step`, as in `step 3`, those words are a link. */
+  readonly status: string;
+  readonly step?: number;
+  readonly path?: string;
+  readonly line?: number;
+  /** The explanation found that the attempt fails without it. */
+  readonly isNeeded?: boolean;
+  readonly inside: readonly PageMiss[];
+}
+
+export interface PageMeasure {
+  readonly group: string;
+  readonly unit: string;
+  readonly includingAdded: string;
+  /** As the paper counts, in words and as a share. */
+  readonly value: string;
+  readonly share: number | null;
+  readonly published: string;
+  readonly range?: readonly [number, number];
+}
+
+/** Evidence. `path` is the file to open, of those that the steps were about. */
+export interface PageSteps {
+  readonly steps: readonly number[];
+  readonly path?: string;
+}
+
+export interface PageFinding extends PageSteps {
+  readonly label: string;
+  readonly weight: string;
+  readonly confidence: string;
+  readonly message: string;
+}
+
+export interface PageActivity {
+  readonly label: string;
+  /** What should be seen without unfolding. */
+  readonly flags: readonly string[];
+  readonly uninterpreted: PageSteps & { readonly message: string };
+  readonly lookups: readonly (PageSteps & { readonly message: string; readonly command: string })[];
 }
 
 export interface PageMisfit {
@@ -64,11 +123,16 @@ export type PageCommand =
   | 'openTerminal'
   | 'repairPatch'
   | 'checkWithGold'
-  | 'checkWithNoPatch';
+  | 'checkWithNoPatch'
+  | 'explainFailure'
+  | 'showNeededChange'
+  | 'showTimeline'
+  | 'importTrajectory';
 
 export type PageMessage =
   | { readonly type: 'ready' }
   | { readonly type: 'run'; readonly command: PageCommand }
   | { readonly type: 'misfit'; readonly index: number }
   | { readonly type: 'locate'; readonly path: string; readonly line: number }
-  | { readonly type: 'open'; readonly path: string };
+  | { readonly type: 'open'; readonly path: string; readonly line?: number }
+  | { readonly type: 'step'; readonly step: number; readonly path?: string; readonly line?: number };

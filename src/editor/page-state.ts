@@ -1,18 +1,19 @@
 import type { PatchFit } from '../attempt/given-patch';
 import { excerpt, type Misfit, misfitLabel, repairLabel } from '../model/misfit';
-import type { FileReview, Rates } from '../model/review';
 import { countsLabel, failuresOf, marksOf, outcomeLabel } from '../model/score';
-import { hasMiss, isMiss, ratesLabel } from '../review/wording';
+import type { Assessment } from '../review/assessment';
 import { CHECK_WITH_GOLD, isCause } from '../scoring/findings';
+import type { Explanations } from './explain/explanations';
 import type { GivenPatch } from './given-patch';
 import type { Coverage } from './gold/coverage';
+import { activityOf, completedOf, explanationOf, whyOf } from './gold/page-assessment';
+import { coverageOf } from './gold/page-coverage';
 import type { PageCheck, PageMisfit, PageState } from './page-messages';
 import type { Checks } from './results/checks';
 import type { Scores } from './results/scores';
+import { canExplain } from './results/verdict-notice';
 import type { Session } from './session';
 import { timeLabel } from './text';
-
-type PageCoverage = NonNullable<PageState['coverage']>;
 
 export interface PageSources {
   readonly session: Session;
@@ -20,10 +21,12 @@ export interface PageSources {
   readonly coverage: Coverage;
   readonly checks: Checks;
   readonly given: GivenPatch;
+  readonly explanations: Explanations;
 }
 
-export function pageState(sources: PageSources): PageState {
-  const { session, scores, coverage, given } = sources;
+export function pageState(sources: PageSources, assessment?: Assessment): PageState {
+  const { session, scores, coverage, given, explanations } = sources;
+  const mayBlame = coverage.view?.kind === 'gold' && !scores.isResolved;
   const { id, benchmark, repo, statement, unscorable } = session.task;
   const { model = '', attemptNumber } = session.attempt.record.prediction ?? {};
   return {
@@ -32,15 +35,20 @@ export function pageState(sources: PageSources): PageState {
     statement,
     isIssue: benchmark === 'swebench',
     isScoring: scores.isScoring,
+    isExplaining: explanations.isExplaining,
     unscorable: unscorable && `${unscorable.message} ${unscorable.remedy}`,
     patch: given.fit && patchOf(given.fit),
     verdict: verdictOf(sources),
-    coverage: coverageOf(coverage),
+    activity: activityOf(assessment),
+    completed: completedOf(assessment),
+    coverage: coverageOf(coverage, explanations.current),
+    explanation: mayBlame ? explanationOf(explanations) : undefined,
+    why: mayBlame ? whyOf(assessment) : undefined,
   };
 }
 
 function verdictOf(sources: PageSources): PageState['verdict'] {
-  const { scores } = sources;
+  const { scores, coverage } = sources;
   if (!scores.shown) return undefined;
   const { number, score } = scores.shown;
   const notes = [
@@ -57,6 +65,7 @@ function verdictOf(sources: PageSources): PageState['verdict'] {
     resolved: score.resolved,
     isStale: scores.isStale,
     hasFailures: failuresOf(score).length > 0,
+    canExplain: canExplain(score, coverage),
     notes: notes.filter(Boolean).join(' · '),
     marks: marksOf(score),
     warnings: score.warnings
@@ -111,49 +120,5 @@ function misfitOf(misfit: Misfit): PageMisfit {
     line,
     expected: marked(expected, actual),
     actual: marked(actual, expected),
-  };
-}
-
-function coverageOf(coverage: Coverage): PageCoverage | undefined {
-  const { view } = coverage;
-  if (!view) return undefined;
-  if (view.kind === 'none') {
-    const missing = view.interfaces.filter(({ location }) => !location);
-    const total = view.interfaces.length;
-    return {
-      note: view.reason,
-      canCompare: false,
-      meters:
-        total > 0
-          ? [{ label: 'Interfaces', done: total - missing.length, total, detail: 'defined so far' }]
-          : [],
-      misses: missing.map(({ name }) => ({ label: name, status: 'not defined yet' })),
-    };
-  }
-
-  const { files, functions, metricsIncludingAdded } = view.review;
-  const meter = (
-    label: string,
-    items: readonly FileReview[],
-    rates: Rates,
-  ): PageCoverage['meters'][number] => ({
-    label,
-    done: items.filter(({ status }) => status === 'modified').length,
-    total: items.filter(({ status }) => status !== 'extra').length,
-    detail: ratesLabel(rates),
-  });
-  const misses = coverage.filesByUrgency.filter(hasMiss).map(({ path, functions: marks }) => {
-    const names = marks.filter((mark) => isMiss(mark.status)).map(({ name }) => name);
-    const status = [coverage.label('missed'), names.join(', ')].filter(Boolean).join(': ');
-    return { path, label: path, status };
-  });
-  return {
-    note: '',
-    canCompare: true,
-    meters: [
-      meter('Files', files, metricsIncludingAdded.modification.file),
-      meter('Functions', functions, metricsIncludingAdded.modification.function),
-    ],
-    misses,
   };
 }

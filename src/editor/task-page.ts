@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { isMiss } from '../review/wording';
+import { coalesce } from '../attempt/coalesce';
+import { assess, type Assessment } from '../review/assessment';
 import { Disposer } from './disposer';
 import { openAt } from './gold/navigation';
 import type { PageCommand, PageMessage } from './page-messages';
@@ -16,19 +17,27 @@ const COMMANDS: readonly PageCommand[] = [
   'repairPatch',
   'checkWithGold',
   'checkWithNoPatch',
+  'explainFailure',
+  'showNeededChange',
+  'showTimeline',
+  'importTrajectory',
 ];
 
-/** The statement, verdict and coverage, beside the code. */
+/** The statement, the verdict, and what was missed and why, beside the code. */
 export class TaskPage extends Disposer {
   private panel?: vscode.WebviewPanel;
+  private assessment?: Assessment;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
     private readonly sources: PageSources,
   ) {
     super();
-    const { session, scores, coverage, checks, given } = sources;
-    for (const source of [scores, coverage, checks, given]) this.own(source.onDidChange(() => this.render()));
+    const { session, scores, coverage, checks, given, explanations } = sources;
+    const reassess = (): void => void this.reassess().catch((error) => session.feedback.fail(error));
+    for (const source of [scores, coverage, checks, given, explanations])
+      this.own(source.onDidChange(() => this.render()));
+    for (const source of [scores, coverage, coverage.activity]) this.own(source.onDidChange(reassess));
     this.own(
       session.feedback.command('showTask', () => this.show()),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
@@ -54,14 +63,26 @@ export class TaskPage extends Disposer {
   }
 
   private render(): void {
-    void this.panel?.webview.postMessage(pageState(this.sources));
+    void this.panel?.webview.postMessage(pageState(this.sources, this.assessment));
   }
+
+  private readonly reassess = coalesce(async () => {
+    if (!this.panel) return;
+    const { session, scores, coverage } = this.sources;
+    const { known: activity, trace } = coverage.activity;
+    const files = coverage.view?.kind === 'gold' ? coverage.files : undefined;
+    const verdict = scores.isStale ? undefined : scores.shown?.score;
+    const assessed = { files, activity, trace: activity && trace, verdict, task: session.task };
+    this.assessment = await assess(assessed, session.feedback.background);
+    this.render();
+  }, 50);
 
   private async receive(message: PageMessage): Promise<void> {
     const { coverage, scores } = this.sources;
     switch (message.type) {
       case 'ready':
-        return this.render();
+        this.render();
+        return this.reassess();
       case 'run':
         if (COMMANDS.includes(message.command))
           await vscode.commands.executeCommand(`benchside.${message.command}`);
@@ -74,9 +95,10 @@ export class TaskPage extends Disposer {
       }
       case 'open': {
         const file = coverage.files.find(({ path }) => path === message.path);
-        const miss = file?.hunks.find(({ status }) => isMiss(status));
-        return file && openAt(coverage.uriOf(file), miss?.range.start ?? 1);
+        return file && openAt(coverage.uriOf(file), message.line ?? 1);
       }
+      case 'step':
+        return vscode.commands.executeCommand('benchside.showStep', message);
     }
   }
 }

@@ -1,12 +1,16 @@
 import * as vscode from 'vscode';
 
 /** Loads a page that is bundled from webview-ui. It may use its own script and style, and nothing else. */
-export function loadPage(panel: vscode.WebviewPanel, extensionUri: vscode.Uri, name: string): void {
+export function loadPage(
+  panel: vscode.WebviewPanel | vscode.WebviewView,
+  extensionUri: vscode.Uri,
+  name: string,
+): void {
   const { webview } = panel;
   const dist = vscode.Uri.joinPath(extensionUri, 'dist');
   const asset = (type: string): string =>
     webview.asWebviewUri(vscode.Uri.joinPath(dist, `${name}.${type}`)).toString();
-  panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
+  if ('viewColumn' in panel) panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
   webview.options = { enableScripts: true, localResourceRoots: [dist] };
   webview.html = `<!doctype html>
     <html lang="en">

@@ -10,11 +10,14 @@ export function workbench(page) {
   const pick = (text) => choice(text).click();
   const type = async (text) => quickInput.locator('input').fill(text);
   const word = (line, text) => page.locator('.view-line', { hasText: line }).getByText(text).last();
+  const webview = (kind) =>
+    page.frameLocator(`iframe.webview[src*="extensionId=benchside"]${kind}`).frameLocator('#active-frame');
   return {
     page,
     pick,
     type,
-    taskPage: page.frameLocator('iframe.webview[src*="extensionId=benchside"]').frameLocator('#active-frame'),
+    taskPage: webview(':not([src*="purpose=webviewView"])'),
+    timeline: webview('[src*="purpose=webviewView"]'),
     statusBar: (text) => page.locator('.statusbar-item', { hasText: text }),
     notification: (text) => page.locator('.notification-toast', { hasText: text }),
     row: (text) => page.locator('.sidebar .monaco-list-row', { hasText: text }).first(),
@@ -49,16 +52,19 @@ export function workbench(page) {
         await page.locator('.monaco-hover', { hasText: shown }).waitFor({ timeout: 3000 });
       }),
     /** The dialog ignores its button, and may rewrite its text, while it lists a folder. */
-    async saveAs(file) {
+    async chooseFile(file, button) {
       await choice('..').waitFor();
       await eventually(async () => {
         if (await quickInput.isHidden()) return;
         await quickInput.locator('input').fill(file, { timeout: 3000 });
         await page.waitForTimeout(1000);
         assert.equal(await quickInput.locator('input').inputValue(), file);
-        await quickInput.getByRole('button', { name: 'OK' }).click({ timeout: 3000 });
+        await quickInput.getByRole('button', { name: button }).click({ timeout: 3000 });
         await quickInput.waitFor({ state: 'hidden', timeout: 3000 });
       });
+    },
+    saveAs(file) {
+      return this.chooseFile(file, 'OK');
     },
     async openTaskFolder(folder) {
       await this.command('Benchside: Open Task');

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { MarkedFile } from '../../review/review';
-import { isMiss } from '../../review/wording';
+import { isMiss, stepLabel } from '../../review/wording';
 import { Disposer } from '../disposer';
 import type { Coverage } from './coverage';
 
-/** Marks gold's files in the Explorer and on tabs. Git has taken the letters. */
+/** Marks gold's files in the Explorer and on tabs. */
 export class Badges extends Disposer implements vscode.FileDecorationProvider {
   private readonly changed = this.own(new vscode.EventEmitter<vscode.Uri[]>());
   private decorated: vscode.Uri[] = [];
@@ -20,6 +20,8 @@ export class Badges extends Disposer implements vscode.FileDecorationProvider {
         // Naming the files, not "all", is what lets a closed folder show the miss inside it.
         this.decorated = coverage.files.map((file) => coverage.uriOf(file));
         this.changed.fire([...before, ...this.decorated]);
+        const linked = coverage.files.filter(({ step }) => step).map((file) => coverage.uriOf(file).fsPath);
+        void vscode.commands.executeCommand('setContext', 'benchside.filesWithSteps', linked);
       }),
     );
   }
@@ -29,16 +31,21 @@ export class Badges extends Disposer implements vscode.FileDecorationProvider {
     if (!file) return undefined;
     const { badge, tooltip } = this.describe(file);
     const color = new vscode.ThemeColor(this.coverage.colour(file.status));
-    return { badge, tooltip, color, propagate: isMiss(file.status) };
+    return {
+      badge,
+      tooltip: [tooltip, stepLabel(file)].filter(Boolean).join(' · '),
+      color,
+      propagate: isMiss(file.status),
+    };
   }
 
   private describe({ status, hunks }: MarkedFile): { badge: string; tooltip: string } {
-    if (status === 'extra') return { badge: '+', tooltip: 'Extra: gold leaves this file alone' };
-    if (isMiss(status))
-      return { badge: '○', tooltip: `Gold changes this file: ${this.coverage.label(status)}` };
+    const { badge } = this.coverage.symbol(status);
+    if (status === 'extra') return { badge, tooltip: 'Extra: gold leaves this file alone' };
+    if (isMiss(status)) return { badge, tooltip: `Gold changes this file: ${this.coverage.label(status)}` };
     const left = hunks.filter((hunk) => isMiss(hunk.status)).length;
     return left === 0
-      ? { badge: '✓', tooltip: 'Gold changes this file: modified' }
+      ? { badge, tooltip: 'Gold changes this file: modified' }
       : { badge: '◐', tooltip: `Gold changes this file: modified, but for ${left} of its hunks` };
   }
 }

@@ -8,20 +8,25 @@ import { type RevealedGold, revealGold } from '../../review/attempt-gold';
 import { type AttemptReview, reviewAttempt } from '../../review/attempt-review';
 import type { MarkedFile } from '../../review/review';
 import { hasMiss, isMiss, statusLabel } from '../../review/wording';
+import { Activity } from '../activity/activity';
 import { Disposer } from '../disposer';
 import { Documents } from '../documents';
 import type { Scores } from '../results/scores';
 import type { Session } from '../session';
 import { engineEndpoint } from '../settings';
+import { SYMBOLS } from './icons';
 
 const HIDDEN_KEY = 'goldHidden';
+/** By themselves, these two would not say that they are misses. */
+const NEAR_MISSES: Partial<Record<string, string>> = { read: 'read, not changed', seen: 'seen, not read' };
 
-/** The attempt set against gold, kept current with every edit, saved or not. */
+/** The attempt set against gold, kept current with every edit, saved or not, and every step. */
 export class Coverage extends Disposer {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   private gold?: RevealedGold;
-  private isResolved = false;
 
+  /** Where the attempt differs from gold, it is then a different fix, and no miss. */
+  isResolved = false;
   /** Undefined while gold is hidden. */
   view?: AttemptReview;
   readonly goldDocuments: Documents;
@@ -31,6 +36,7 @@ export class Coverage extends Disposer {
     readonly session: Session,
     scores: Scores,
     private readonly state: vscode.Memento,
+    readonly activity = new Activity(session),
   ) {
     super();
     const { feedback } = session;
@@ -38,8 +44,10 @@ export class Coverage extends Disposer {
     const root = vscode.Uri.from({ scheme: 'benchside-gold', path: session.uriOf('').path });
     this.goldDocuments = this.own(new Documents(root, { badge: 'G', tooltip: "Read-only: gold's version" }));
     const report = (error: unknown): void => feedback.fail(error);
+    const follow = (): void => void (this.gold && this.refresh().catch(report));
     this.own(
-      session.onDidEdit(() => void (this.gold && this.refresh().catch(report))),
+      session.onDidEdit(follow),
+      activity.onDidChange(follow),
       scores.onDidChange(() => {
         if (this.isResolved === scores.isResolved) return;
         this.isResolved = scores.isResolved;
@@ -76,7 +84,12 @@ export class Coverage extends Disposer {
   }
 
   label(status: Status): string {
-    return statusLabel(status, this.isResolved);
+    const label = statusLabel(status, this.isResolved);
+    return NEAR_MISSES[label] ?? label;
+  }
+
+  symbol(status: Status): (typeof SYMBOLS)[Status] {
+    return SYMBOLS[this.isResolved && isMiss(status) ? 'missed' : status];
   }
 
   /** The id of the status's theme colour. */
@@ -112,14 +125,16 @@ export class Coverage extends Disposer {
   }
 
   private readonly refresh = coalesce(async () => {
-    const { gold } = this;
-    this.view = gold && (await reviewAttempt(this.session.attempt, gold, this.liveChanges(), this.files));
+    const { gold, session, files } = this;
+    const { trace } = this.activity;
+    this.view = gold && (await reviewAttempt(session.attempt, gold, this.liveChanges(), files, trace));
     this.goldDocuments.set(new Map(this.files.map((file) => [file.path, file.gold ?? ''])));
     await vscode.commands.executeCommand('setContext', 'benchside.gold', this.view?.kind);
     this.changed.fire();
   }, 250);
 
-  private liveChanges(): Changes {
+  /** The attempt's files as the editor shows them, saved or not. */
+  liveChanges(): Changes {
     const changes = new Map(this.session.submission?.changes);
     for (const [path, document] of this.session.unsaved()) {
       changes.set(path, { kind: 'file', content: Buffer.from(document.getText()) });

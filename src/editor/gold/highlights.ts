@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { LineRange } from '../../model/review';
 import type { MarkedFile } from '../../review/review';
+import { stepLabel } from '../../review/wording';
+import { appendStepLink } from '../activity/step-link';
 import { Disposer } from '../disposer';
 import { appendDiff } from '../text';
 import type { Coverage } from './coverage';
@@ -34,12 +36,15 @@ export class Highlights extends Disposer implements vscode.HoverProvider {
       hunks.length > 0
         ? hunks
         : (file?.functions.filter(({ range }) => range.start === position.line + 1) ?? []);
-    const contents = marks.map(({ status, diff }) => {
+    const contents = marks.map(({ status, step, diff }) => {
       const title =
         status === 'extra'
           ? '**Extra**: your change, which gold does not make'
           : `**Gold's change** (${this.coverage.label(status)})`;
-      return appendDiff(new vscode.MarkdownString(`${title}\n`), diff);
+      const markdown = new vscode.MarkdownString(title);
+      const link = step && { step, path: file?.path, line: position.line + 1 };
+      if (link) appendStepLink(markdown.appendMarkdown(' · '), stepLabel({ status, step }), link);
+      return appendDiff(markdown.appendMarkdown('\n'), diff);
     });
     return contents.length > 0 ? new vscode.Hover(contents) : undefined;
   }

@@ -1,7 +1,10 @@
 import type { Status } from '../../model/review';
 
-/** Shapes differ as well as colours, and match the Explorer's badges. */
-export function statusIcon(status: Status): string {
-  if (status === 'modified') return 'check';
-  return status === 'extra' ? 'add' : 'circle-large-outline';
-}
+/** Shapes differ as well as colours. The Explorer takes only characters, and Git has taken the letters. */
+export const SYMBOLS: Record<Status, { readonly icon: string; readonly badge: string }> = {
+  modified: { icon: 'check', badge: '✓' },
+  read: { icon: 'eye', badge: '◉' },
+  seen: { icon: 'search', badge: '◎' },
+  missed: { icon: 'circle-large-outline', badge: '○' },
+  extra: { icon: 'add', badge: '+' },
+};

@@ -1,29 +1,34 @@
 import * as vscode from 'vscode';
 import type { FunctionMark, HunkMark } from '../../review/marks';
-import { isMiss } from '../../review/wording';
+import { isMiss, stepLabel } from '../../review/wording';
+import { stepCommand } from '../activity/step-link';
 import { iconless } from '../text';
 import type { Coverage } from './coverage';
-import { statusIcon } from './icons';
 
-/** Names the status of each function, and of each miss outside one. A click compares the file with gold's. */
+/**
+ * Names the status of each function, and of each miss outside one. A click compares the file with gold's.
+ * A second lens leads to the step that read or saw it.
+ */
 export function registerLenses(coverage: Coverage): vscode.Disposable {
   const provideCodeLenses = ({ uri, lineCount }: vscode.TextDocument): vscode.CodeLens[] => {
     const file = coverage.fileAt(uri);
     const lens = (
-      { status, range }: FunctionMark | HunkMark,
+      { status, step, range }: FunctionMark | HunkMark,
       isAbsent: boolean,
       text: string,
-    ): vscode.CodeLens => {
+    ): vscode.CodeLens[] => {
       // A lens stands above its line, and absent code belongs below the line given.
       const line = Math.min(isAbsent ? range.end : range.start - 1, lineCount - 1);
-      const title = `$(${statusIcon(status)})\u00a0${iconless(text)}`;
+      const title = `$(${coverage.symbol(status).icon})\u00a0${iconless(text)}`;
       const command = {
         title,
         tooltip: 'Compare with gold',
         command: 'benchside.compareFile',
         arguments: [uri, line],
       };
-      return new vscode.CodeLens(new vscode.Range(line, 0, line, 0), command);
+      const link = step && { step, path: file?.path, line: range.start };
+      const commands = link ? [command, stepCommand(stepLabel({ status, step }), link)] : [command];
+      return commands.map((each) => new vscode.CodeLens(new vscode.Range(line, 0, line, 0), each));
     };
     const functionText = ({ name, status, added, present }: FunctionMark): string => {
       if (status === 'extra') return `extra: gold ${added ? 'has no' : 'does not change'} ${name}`;
@@ -31,8 +36,8 @@ export function registerLenses(coverage: Coverage): vscode.Disposable {
     };
     const loose = file?.hunks.filter((hunk) => hunk.function === undefined && isMiss(hunk.status)) ?? [];
     return [
-      ...(file?.functions.map((mark) => lens(mark, !mark.present, functionText(mark))) ?? []),
-      ...loose.map((hunk) =>
+      ...(file?.functions.flatMap((mark) => lens(mark, !mark.present, functionText(mark))) ?? []),
+      ...loose.flatMap((hunk) =>
         lens(
           hunk,
           hunk.insertion,

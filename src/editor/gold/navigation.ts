@@ -49,7 +49,8 @@ async function goToMiss(coverage: Coverage, direction: 1 | -1): Promise<void> {
     inOrder.find(({ index, line }) => (index - here.index || line - here.line) * direction > 0) ?? inOrder[0];
   if (!miss) return void vscode.window.showInformationMessage('Nothing that gold changes is missed.');
   await openAt(coverage.uriOf(miss.file), miss.line);
-  vscode.window.setStatusBarMessage(`Miss ${misses.indexOf(miss) + 1} of ${misses.length}`, 3000);
+  const noun = coverage.isResolved ? 'Difference' : 'Miss';
+  vscode.window.setStatusBarMessage(`${noun} ${misses.indexOf(miss) + 1} of ${misses.length}`, 3000);
 }
 
 /** Gold on the left, and on the right the attempt, which can be edited there. */

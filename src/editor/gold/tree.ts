@@ -1,15 +1,16 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import type { InterfaceReview, LineRange, Status } from '../../model/review';
+import type { InterfaceReview, LineRange, Standing, Status } from '../../model/review';
 import type { MarkedFile } from '../../review/review';
 import type { FunctionMark, HunkMark } from '../../review/marks';
-import { coveredLabel, hasMiss, isMiss, ratesLabel } from '../../review/wording';
+import type { Unit } from '../../review/measures';
+import { coveredLabel, hasMiss, isMiss, percent, ratesLabel, stepLabel } from '../../review/wording';
+import type { StepLink } from '../activity/step-link';
 import { Disposer } from '../disposer';
 import { appendDiff, iconless } from '../text';
 import type { Coverage } from './coverage';
-import { statusIcon } from './icons';
 
-export interface GoldNode extends vscode.TreeItem {
+export interface GoldNode extends vscode.TreeItem, Partial<StepLink> {
   readonly children?: readonly GoldNode[];
   readonly uri?: vscode.Uri;
 }
@@ -49,10 +50,14 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
       return { message: view.reason, description };
     }
     const { files, functions, metricsIncludingAdded } = view.review;
-    const { file, function: byFunction } = metricsIncludingAdded.modification;
+    const { modification, inspection } = metricsIncludingAdded;
+    const rates = (unit: Unit): string =>
+      inspection
+        ? `${percent(modification[unit].recall)} changed, ${percent(inspection[unit].recall)} read`
+        : ratesLabel(modification[unit]);
     return {
       description: `${coveredLabel(files)} files, ${coveredLabel(functions)} functions`,
-      message: `Files: ${ratesLabel(file)}. Functions: ${ratesLabel(byFunction)}.`,
+      message: `Files: ${rates('file')}. Functions: ${rates('function')}.`,
     };
   }
 
@@ -65,43 +70,45 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
     const folder = posix.dirname(file.path);
     const first = file.hunks.find(({ status }) => isMiss(status)) ?? file.hunks[0];
     return {
-      ...this.node(file, file.status, first?.range),
+      ...this.node(file, file, first?.range),
       ...(file.status === 'modified' && hasMiss(file) && { iconPath: this.partialIcon() }),
       id: file.path,
       label: iconless(posix.basename(file.path)),
-      description: [this.statusText(file.status, file.base === undefined), folder === '.' ? '' : folder]
+      description: [this.statusText(file, file.base === undefined), folder === '.' ? '' : folder]
         .filter(Boolean)
         .join(' · '),
-      tooltip: file.path,
-      contextValue: 'file',
+      tooltip: `${file.path}: ${this.coverage.label(file.status)}`,
+      contextValue: file.step ? 'file step' : 'file',
       children: children.sort((a, b) => a.line - b.line).map(({ node }) => node),
       collapsibleState: collapsible(children.length, hasMiss(file)),
     };
   }
 
-  private functionNode(file: MarkedFile, { name, status, added, range, diff }: FunctionMark): GoldNode {
+  private functionNode(file: MarkedFile, mark: FunctionMark): GoldNode {
+    const { name, status, added, range, diff } = mark;
     const hunks = file.hunks.filter((hunk) => hunk.function === name);
     const isPartial = status === 'modified' && hunks.some((hunk) => isMiss(hunk.status));
     return {
-      ...this.node(file, status, range),
+      ...this.node(file, mark, range),
       ...(isPartial && { iconPath: this.partialIcon() }),
       id: `${file.path}\n${name}`,
       label: iconless(name),
-      description: this.statusText(status, added),
+      description: this.statusText(mark, added),
       tooltip: appendDiff(new vscode.MarkdownString(), diff),
       children: hunks.map((hunk) => this.hunkNode(file, hunk)),
       collapsibleState: collapsible(hunks.length, isPartial),
     };
   }
 
-  private hunkNode(file: MarkedFile, { status, range, diff }: HunkMark): GoldNode {
+  private hunkNode(file: MarkedFile, hunk: HunkMark): GoldNode {
+    const { range, diff } = hunk;
     const changed = diff.split('\n').filter((line) => line.slice(1).trim() !== '');
     const sample = changed.find((line) => line.startsWith('+')) ?? changed[0] ?? '+';
     const place = file.attempt === undefined ? '' : ` · line ${range.start}`;
     return {
-      ...this.node(file, status, range),
+      ...this.node(file, hunk, range),
       label: iconless(`${sample[0]} ${sample.slice(1).trim().slice(0, 60)}`),
-      description: `${this.coverage.label(status)}${place}`,
+      description: `${this.statusText(hunk)}${place}`,
       tooltip: appendDiff(new vscode.MarkdownString(), diff),
     };
   }
@@ -116,13 +123,16 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
     };
   }
 
-  private node(file: MarkedFile, status: Status, range?: LineRange): GoldNode {
+  private node(file: MarkedFile, { status, step }: Standing, range?: LineRange): GoldNode {
     const uri = this.coverage.uriOf(file);
-    return { uri, iconPath: this.icon(status), command: openCommand(uri, range?.start ?? 1) };
+    const line = range?.start ?? 1;
+    const link = step && { step, path: file.path, line, contextValue: 'step' };
+    return { uri, iconPath: this.icon(status), command: openCommand(uri, line), ...link };
   }
 
   private icon(status: Status): vscode.ThemeIcon {
-    return new vscode.ThemeIcon(statusIcon(status), new vscode.ThemeColor(this.coverage.colour(status)));
+    const { icon } = this.coverage.symbol(status);
+    return new vscode.ThemeIcon(icon, new vscode.ThemeColor(this.coverage.colour(status)));
   }
 
   /** Half a circle, like the Explorer's badge. */
@@ -130,8 +140,9 @@ export class GoldTree extends Disposer implements vscode.TreeDataProvider<GoldNo
     return new vscode.ThemeIcon('color-mode', new vscode.ThemeColor(this.coverage.colour('missed')));
   }
 
-  private statusText(status: Status, added: boolean): string {
-    return `${this.coverage.label(status)}${added ? ', new' : ''}`;
+  private statusText({ status, step }: Standing, added = false): string {
+    const isNearMiss = step && isMiss(status) && !this.coverage.isResolved;
+    return `${isNearMiss ? stepLabel({ status, step }) : this.coverage.label(status)}${added ? ', new' : ''}`;
   }
 }
 

@@ -5,6 +5,10 @@ import type { Coverage } from '../gold/coverage';
 import { revealsGoldAfterScore } from '../settings';
 import { unlinked } from '../text';
 
+export function canExplain(score: Score, { view, session }: Coverage): boolean {
+  return !score.resolved && failuresOf(score).length > 0 && view?.kind !== 'none' && !session.task.unscorable;
+}
+
 /** Tells the verdict, and offers what comes next. */
 export async function announceVerdict(score: Score, coverage: Coverage): Promise<void> {
   const canReveal = coverage.view === undefined;
@@ -15,6 +19,8 @@ export async function announceVerdict(score: Score, coverage: Coverage): Promise
   if (failuresOf(score).length > 0) actions.set('Show Failure', 'benchside.showFailure');
   if (score.warnings.some(({ code }) => code === CHECK_WITH_GOLD.code))
     actions.set('Check with Gold', 'benchside.checkWithGold');
+  // Gold's changes cannot mend a broken environment, so that doubt comes first.
+  else if (canExplain(score, coverage)) actions.set('Explain Failure', 'benchside.explainFailure');
   if (canReveal && !reveals) actions.set('Reveal Gold', 'benchside.revealGold');
   if (score.warnings.length > 1 && actions.size < 3) actions.set('Show Warnings', 'benchside.showTask');
 
