@@ -60,6 +60,19 @@ describe('Scoring SWE-bench on an engine', () => {
     assert.match(output, /Start Test Output.*4 passed.*End Test Output.*\n>>>>> Test Exit Code: 0\n/s);
   });
 
+  it('places and shows the hidden tests as they ran, though the script has taken them out again', async () => {
+    const { score, sources } = await scoreTask(
+      engine,
+      sweBench.readRow(row),
+      patchOf(patches.wrong),
+      {},
+      quietJob(),
+    );
+
+    const { location } = score.tests.find(({ status }) => status === 'failed');
+    assert.equal(sources.get(TESTS).split('\n')[location.line - 1], 'def test_describes_zero():');
+  });
+
   it("keeps both streams in order, and records the tests' own exit status", async () => {
     const command = "bash -c 'for n in {1..200}; do echo o$n; echo e$n >&2; done; exit 3'";
     const { logs } = await verify(patches.gold, { of: testingWith(command) });

@@ -1,13 +1,15 @@
 import { BenchError } from '../../model/errors';
-import type { Warning } from '../../model/job';
+import type { Job, Warning } from '../../model/job';
 import { listed } from '../../model/text';
 import { holdsDiff, touchedPaths } from '../../patch/parse';
 import { textFile, writeFiles } from '../../sandbox/files';
+import { ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import type { Candidate, Verification, Verified } from '../benchmark';
 import { gradeSweBench } from '../offloaded';
 import { applyOfficially, PATCH_PATH } from './apply';
 import { runEvalScript, runnable, SCRIPT_PATH } from './eval-script';
 import { untested } from './grade';
+import restoreTests from './restore-tests.sh';
 import { ROOT, type SweTask } from './task';
 
 const TIME_LIMIT_MS = 1_800_000;
@@ -39,13 +41,22 @@ export async function verify(
 
   job.progress('Running the tests');
   const { log, timedOut } = await runEvalScript(sandbox, TIME_LIMIT_MS, job);
-  const graded = await gradeSweBench(job.signal, task, log, { timedOut });
+  const [graded] = await Promise.all([
+    gradeSweBench(job.signal, task, log, { timedOut }),
+    restoreHiddenTests(task, sandbox, job),
+  ]);
   const overlap = candidate.kind === 'patch' ? hiddenTestWarnings(task, patch) : [];
   return {
     verdict: { ...graded, appliedWith: command, warnings: [...warnings, ...overlap, ...graded.warnings] },
     logs: [{ name: 'test_output.txt', text: log }],
     site: { sandbox, root: ROOT },
   };
+}
+
+/** The script ends by taking them out, yet their lines are read afterwards. A failure here costs only those lines. */
+async function restoreHiddenTests({ spec }: SweTask, sandbox: Sandbox, { signal }: Job): Promise<void> {
+  const options = { user: ROOT_USER, cwd: ROOT, stdin: Buffer.from(spec.testPatch), signal };
+  await sandbox.exec(['sh', '-c', restoreTests], options).catch(() => signal.throwIfAborted());
 }
 
 function goldPatch({ id, spec }: SweTask): Buffer {
