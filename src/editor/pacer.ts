@@ -2,6 +2,9 @@ import * as vscode from 'vscode';
 
 const STEPS_PER_TURN = 200;
 
+/** The page takes seconds to show the results of more. */
+export const MANY_TESTS = 2000;
+
 /**
  * Takes steps in order, and after every few waits until the page has dealt with them. Each result of a test is a
  * message to the page, and thousands at once would freeze both it and the extension host.

@@ -15,7 +15,7 @@ import { writeFiles } from '../sandbox/files';
 import type { Engine, Sandbox } from '../sandbox/sandbox';
 import buildScript from './build.sh';
 import { type Overlay, overlayOf, overwrite, writesFor } from './follow';
-import runScript from './run.sh';
+import { amongTests } from './platform';
 import type { Suite } from './suite';
 import { Transcript } from './transcript';
 
@@ -55,7 +55,7 @@ export class WarmContainer {
     work: (warm: WarmContainer) => Promise<T>,
   ): Promise<T> {
     const file = warmRecord(suite.attempt.paths);
-    if (await isLocked(file)) job.progress('Waiting for another quick run');
+    if (await isLocked(file)) job.progress('Waiting for another quick run, or a debug session');
     const open = async (): Promise<WarmContainer> => {
       // The record only saves work, so a damaged one costs a new container and no more.
       const record = await readJson<WarmRecord>(file).catch(() => undefined);
@@ -144,20 +144,23 @@ export class WarmContainer {
       return { state: build ? state : 'done', output: '' };
     this.job.progress('Building');
     const transcript = new Transcript();
-    const exitCode = await this.exec(['bash', '-c', buildScript], transcript, Buffer.from(build.script));
+    const exitCode = await this.exec(
+      inEnvironment(['bash', '-c', buildScript]),
+      transcript,
+      Buffer.from(build.script),
+    );
     this.note({ build: BUILD_STATES[exitCode] ?? 'stopped' });
     return { state: this.record.build, output: transcript.end() };
   }
 
   /** Runs a command in the tests' environment. Returns its exit status. */
-  run({ argv, env = {}, cwd = '.' }: Command, transcript: Transcript): Promise<number> {
-    const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    return this.exec(['sh', '-c', runScript, 'benchside', cwd, ...variables, ...argv], transcript);
+  run(command: Command, transcript: Transcript): Promise<number> {
+    return this.exec(amongTests(command), transcript);
   }
 
   private async exec(argv: readonly string[], transcript: Transcript, stdin?: Buffer): Promise<number> {
     const decoder = new StringDecoder();
-    const { exitCode } = await this.sandbox.exec(inEnvironment(argv), {
+    const { exitCode } = await this.sandbox.exec(argv, {
       cwd: this.suite.attempt.record.root,
       stdin,
       signal: this.job.signal,

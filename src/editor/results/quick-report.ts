@@ -5,7 +5,7 @@ import { NOT_OFFICIAL, quickLabel, type QuickResult } from '../../model/quick';
 import { type Finished, type QuickOptions, runQuickly } from '../../quick/run';
 import type { Suite } from '../../quick/suite';
 import type { Engine } from '../../sandbox/sandbox';
-import { Pacer } from '../pacer';
+import { MANY_TESTS, Pacer } from '../pacer';
 import type { Session } from '../session';
 import { engineEndpoint, overrides } from '../settings';
 import { outputOf } from './run-output';
@@ -59,8 +59,13 @@ export async function runInViewBy<Result extends Finished>(
   const run = explorer.controller.createTestRun(request, title, false);
   const [output, pacer] = [outputOf(run), new Pacer()];
   const { write } = output;
+  // Each report is a message to the page, so a long run tells it of a pass only once.
+  const isLong = entries.length > MANY_TESTS;
+  const passed = new Set<string>();
   const report = (test: QuickResult, messages: vscode.TestMessage[] = []): void => {
-    if (isAside) return;
+    const key = `${test.group} ${test.id}`;
+    if (isAside || (isLong && test.status === 'passed' && passed.has(key))) return;
+    passed[test.status === 'passed' ? 'add' : 'delete'](key);
     const item = tree.itemOf(test);
     tree.markUnofficial(item);
     if (test.status === 'passed') run.passed(item, test.durationMs);
@@ -80,7 +85,8 @@ export async function runInViewBy<Result extends Finished>(
   };
 
   try {
-    for (const item of isAside ? [] : queued) pacer.add(() => item.children.size === 0 && run.enqueued(item));
+    for (const item of isAside || isLong ? [] : queued)
+      pacer.add(() => item.children.size === 0 && run.enqueued(item));
     const tokens = token ? [run.token, token] : [run.token];
     const finished = await session.feedback.run(title, test, { discreet: true, tokens });
     scores.addSources(finished.sources);

@@ -4,14 +4,13 @@ import { explain } from '../../model/errors';
 import { failuresOf, marksOf, type Score, verdictLabel } from '../../model/score';
 import type { PastScore } from '../../scoring/history';
 import { Disposer } from '../disposer';
+import { MANY_TESTS } from '../pacer';
 import type { Session } from '../session';
 import { outputOf } from './run-output';
 import type { Scores } from './scores';
 import { failingLine, toTestMessage } from './test-message';
 import { TestTree } from './test-tree';
 
-/** The page takes seconds to show more, so their failures go first. */
-const MANY_TESTS = 2000;
 const FAILURES_SHOWN_MS = 2000;
 
 /** Runs scores, and shows them, through the editor's Testing API. */
