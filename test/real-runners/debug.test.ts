@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BASE_IMAGE, ensureBaseImage, ensureImage } from '../rig/images';
-import { pipDownload, sourceRelease } from '../rig/python';
+import { pipDownload } from '../rig/python';
 import { micromamba } from '../rig/tools';
 import { debuggable, debugSession } from '../support/debug-session';
 import { tempFolder, writeTree } from '../support/folders';
 import { harborTask, ON_BASE } from '../tasks/harbor';
 import { HIDDEN_TEST, packagingTask } from '../tasks/packaging';
 import { projectTask } from './project-task';
+import { partOf, sympyProject } from './python-projects';
 
 const PLUGINS = ['pytest-xdist', 'pytest-cov', 'pytest-timeout'];
 
@@ -60,12 +60,6 @@ const attemptOn = (version, project) =>
     });
     return { row: JSON.parse(readFileSync(dataset, 'utf8')) };
   });
-
-async function partOf(release, ...paths) {
-  const [source, folder] = [await sourceRelease(...release), tempFolder()];
-  for (const path of paths) await cp(join(source, path), join(folder, path), { recursive: true });
-  return folder;
-}
 
 const SUMS = 'def add(a, b):\n    total = a - b\n    return total\n';
 
@@ -156,11 +150,7 @@ def test_adds():\n    total = add(1, 2)\n    assert total == 3\n`,
   describe("SymPy's runner on Python 3.9", () => {
     const path = 'sympy/core/tests/test_sums.py';
     const bench = attemptOn('3.9', async () => {
-      const folder = await partOf(['sympy', '1.7'], 'sympy', 'bin');
-      // The release leaves its script out.
-      const script =
-        '#!/usr/bin/env python\nimport sys, sympy\nsys.exit(not sympy.test("test_sums", verbose=True, colors=False))\n';
-      writeFileSync(join(folder, 'bin/test'), script, { mode: 0o755 });
+      const { folder } = await sympyProject();
       writeFileSync(join(folder, 'sums.py'), SUMS);
       writeFileSync(
         join(folder, path),

@@ -19,7 +19,7 @@ ENV PYTHONPATH=/testbed\n`;
   return IMAGE;
 }
 
-async function partOf(release, ...paths) {
+export async function partOf(release, ...paths) {
   const [source, folder] = [await sourceRelease(...release), tempFolder()];
   for (const path of paths) await cp(join(source, path), join(folder, path), { recursive: true });
   return folder;
