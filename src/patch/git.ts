@@ -14,6 +14,9 @@ interface GitResult {
   readonly stderr: string;
 }
 
+/** `git apply` copies a file for each hunk. Left alone, glibc returns each copy to the kernel, which takes most of the time. */
+const KEEP_MEMORY = { MALLOC_MMAP_THRESHOLD_: String(2 ** 25), MALLOC_TRIM_THRESHOLD_: String(2 ** 28) };
+
 /** The user's configuration could change a patch's bytes, or run programs on a task's files. */
 function isolatedEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
@@ -24,6 +27,7 @@ function isolatedEnvironment(): NodeJS.ProcessEnv {
     GIT_CONFIG_GLOBAL: '/dev/null',
     GIT_CONFIG_NOSYSTEM: '1',
     LC_ALL: 'C',
+    ...KEEP_MEMORY,
   };
 }
 

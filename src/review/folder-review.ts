@@ -27,10 +27,10 @@ export async function reviewInFolder(
   const read = (paths: readonly string[]): Promise<Files> =>
     new HostSide(folder).read(paths.filter((path) => !nameProblem(path, process.platform)));
   const base = await read([...touchedPaths(gold), ...touchedPaths(patch)]);
-  const [byGold, byPatch] = [
-    await applyLeniently(gold, base).catch(blameGold),
-    await applyLeniently(patch, base),
-  ];
+  const applying = [applyLeniently(gold, base).catch(blameGold), applyLeniently(patch, base)] as const;
+  // If neither applies, it is gold's failure that is told.
+  await Promise.allSettled(applying);
+  const [byGold, byPatch] = await Promise.all(applying);
   const trace = steps && (await new Trace({ paths: () => filesUnder(folder), read }).follow(steps));
   return {
     ...(await inspect(await markFiles(threeWays(base, byGold.changes, byPatch.changes)), trace)),

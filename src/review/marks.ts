@@ -39,7 +39,9 @@ export interface FileMarks {
 export async function markFile(file: FileVersions): Promise<FileMarks> {
   const [byGold, byAttempt] = [file.gold !== file.base, file.attempt !== file.base];
   if (!byGold && !byAttempt) return { status: undefined, functions: [], hunks: [] };
-  const base = await outlineOf(file.path, file.base);
+  // Outlines are remembered, and those of a large file are made in threads, side by side.
+  const outlines = [file.gold, file.attempt].map((text) => outlineOf(file.path, text));
+  const [base] = await Promise.all([outlineOf(file.path, file.base), ...outlines]);
   const gold = changeBetween(base, await outlineOf(file.path, file.gold, base));
   const attempt = changeBetween(base, await outlineOf(file.path, file.attempt, base));
   const hunks = markHunks(gold, attempt).sort(byPlace);
