@@ -6,24 +6,29 @@ import type { Check, Edit } from '../model/activity';
 import { codeOf } from '../model/errors';
 import { isRow, parseJson } from '../model/json';
 
-/** Paths are relative to the repository, and lines count from 1. */
+/** Consecutive lines, counted from 1. */
+export interface Passage {
+  readonly start: number;
+  readonly lines: readonly string[];
+}
+
+/** A shell command in the container, run at the repository's root unless `cwd` is given. */
+export interface CommandEvent {
+  readonly kind: 'command';
+  readonly command: string;
+  readonly output: string;
+  readonly exitCode?: number;
+  readonly cwd?: string;
+  /** It ran after gold was revealed, so what it showed does not count as read or seen. */
+  readonly isAfterReveal?: boolean;
+}
+
+/** Paths are relative to the repository. */
 export type ActivityEvent =
-  /** These lines were on screen. */
-  | {
-      readonly kind: 'view';
-      readonly path: string;
-      readonly start: number;
-      readonly lines: readonly string[];
-    }
+  /** These lines were on screen. `more` holds those beyond a fold or a jump. */
+  | ({ readonly kind: 'view'; readonly path: string; readonly more?: readonly Passage[] } & Passage)
   | { readonly kind: 'edit'; readonly edit: Edit }
-  /** A shell command in the container, run at the repository's root unless `cwd` is given. */
-  | {
-      readonly kind: 'command';
-      readonly command: string;
-      readonly output: string;
-      readonly exitCode?: number;
-      readonly cwd?: string;
-    }
+  | CommandEvent
   /** A run of tests by other means than a command, such as a quick run. */
   | { readonly kind: 'check'; readonly label: string; readonly check: Check; readonly output?: string };
 
@@ -46,9 +51,11 @@ export interface Tail {
 const VERSION = 1;
 
 const isText = (value: unknown): boolean => typeof value === 'string';
+const isPassage = (value: unknown): boolean =>
+  isRow(value) && Number.isInteger(value.start) && Array.isArray(value.lines) && value.lines.every(isText);
 const SHAPES: Record<ActivityEvent['kind'], (event: Readonly<Record<string, unknown>>) => boolean> = {
-  view: ({ path, start, lines }) =>
-    isText(path) && Number.isInteger(start) && Array.isArray(lines) && lines.every(isText),
+  view: ({ path, more = [], ...first }) =>
+    isText(path) && Array.isArray(more) && isPassage(first) && more.every(isPassage),
   edit: ({ edit }) => isRow(edit) && isText(edit.path),
   command: ({ command, output }) => isText(command) && isText(output),
   check: ({ label, check }) => isText(label) && isRow(check) && Array.isArray(check.targets),

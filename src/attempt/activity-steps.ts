@@ -48,10 +48,16 @@ export class RecordedSteps {
   private async stepOf(event: ActivityEvent): Promise<Omit<UnphasedStep, 'turn'>> {
     switch (event.kind) {
       case 'view': {
-        const { path, start, lines } = event;
-        const end = start + lines.length - 1;
-        const effects = combine([{ reads: [{ path, start, end, lines }] }]);
-        return { tool: 'view', command: `${path}:${start}-${end}`, output: lines.join('\n'), ...effects };
+        const { path, more = [] } = event;
+        const reads = [event, ...more].map(({ start, lines }) => ({
+          path,
+          start,
+          end: start + lines.length - 1,
+          lines,
+        }));
+        const command = `${path}:${reads.map(({ start, end }) => `${start}-${end}`).join(',')}`;
+        const output = reads.map(({ lines }) => lines.join('\n')).join('\n…\n');
+        return { tool: 'view', command, output, ...combine([{ reads }]) };
       }
       case 'edit':
         return { tool: 'edit', command: event.edit.path, output: '', ...combine([{ edits: [event.edit] }]) };
@@ -65,7 +71,8 @@ export class RecordedSteps {
       case 'command': {
         const { root } = this.record;
         const { effects } = await followCommand(event, { root, cwd: event.cwd ?? root }, this.memory);
-        return { tool: 'shell', command: event.command, output: event.output, ...effects };
+        const uncounted = event.isAfterReveal && { reads: [], seen: [] };
+        return { tool: 'shell', command: event.command, output: event.output, ...effects, ...uncounted };
       }
     }
   }

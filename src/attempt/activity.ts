@@ -60,9 +60,15 @@ export class ActivityLog {
   /** Says whether it was recorded. Events are logged in the order given, whether or not the caller waits. */
   record(event: ActivityEvent): Promise<boolean> {
     const result = this.writing.then(async () => {
-      const isRecording = await this.isRecording();
-      if (isRecording) await appendEvent(this.file, event);
-      return isRecording;
+      if (!(await this.isRecording())) return false;
+      // Whoever has seen gold goes straight to what they missed, which must not then count as read.
+      const isAfterReveal = await this.attempt.isGoldRevealed();
+      if (isAfterReveal && event.kind === 'view') return false;
+      await appendEvent(
+        this.file,
+        isAfterReveal && event.kind === 'command' ? { ...event, isAfterReveal } : event,
+      );
+      return true;
     });
     this.writing = result.catch(() => undefined);
     return result;

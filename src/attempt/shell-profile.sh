@@ -21,3 +21,26 @@ export PATH="$benchside_lost$PATH"
 . /opt/.benchside/activate.sh
 cd "$benchside_folder" || true
 unset benchside_path benchside_folder benchside_lost benchside_rest
+
+# Marks where each command starts and ends, for activity-terminal.ts. Bash prints PS0 from version 4.4 on.
+# shellcheck disable=SC2016,SC2089,SC2090,SC3044,SC3045 # This part runs only in Bash, which expands PS0 itself.
+if [ -n "${BENCHSIDE_MARKS-}" ] && [ -n "${BASH_VERSION-}" ]; then
+  benchside_mark() {
+    printf '\033]7633;%s;%s;%s\n' "$benchside_nonce" "$1" "$2"
+    HISTTIMEFORMAT='' builtin history 1
+    printf '\007'
+  }
+  benchside_prompt() {
+    set -- $?
+    benchside_mark prompt "$1"
+    return "$1"
+  }
+  benchside_nonce=$BENCHSIDE_MARKS
+  # A command is known from the history, so only a leading space may keep one out of that.
+  HISTCONTROL=ignorespace HISTIGNORE=''
+  PS0=${PS0-}'$(benchside_mark start "$PWD")'
+  PROMPT_COMMAND="benchside_prompt
+${PROMPT_COMMAND-}"
+  export -n PS0 PROMPT_COMMAND
+fi
+unset BENCHSIDE_MARKS

@@ -17,6 +17,10 @@ export function revealsGoldAfterScore(): boolean {
   return setting('revealGoldAfterScore') ?? false;
 }
 
+export function recordsActivity(): boolean {
+  return setting('recordActivity') ?? false;
+}
+
 export function languageServers(): Readonly<Record<string, unknown>> {
   return setting('languageServers') ?? {};
 }

@@ -1,5 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import * as vscode from 'vscode';
+import type { CommandEvent } from '../attempt/activity-events';
+import { TerminalCommands } from '../attempt/activity-terminal';
 import { explain } from '../model/errors';
 import type { Terminal, TerminalSize } from '../sandbox/sandbox';
 import type { Session } from './session';
@@ -19,25 +21,30 @@ export function registerTerminal(session: Session | undefined): vscode.Disposabl
       provideTerminalProfile: () => new vscode.TerminalProfile(options()),
     }),
     // The editor does not always show a terminal that it has made from an extension's profile.
-    vscode.window.onDidOpenTerminal((terminal) => {
-      const created = terminal.creationOptions;
-      if ('pty' in created && created.pty instanceof ContainerTerminal) terminal.show();
-    }),
+    vscode.window.onDidOpenTerminal((terminal) => containerTerminalOf(terminal) && terminal.show()),
     vscode.commands.registerCommand('benchside.openTerminal', () =>
       vscode.window.createTerminal(options()).show(),
     ),
   );
 }
 
+export function containerTerminalOf({
+  creationOptions: options,
+}: vscode.Terminal): ContainerTerminal | undefined {
+  return 'pty' in options && options.pty instanceof ContainerTerminal ? options.pty : undefined;
+}
+
 class ContainerTerminal implements vscode.Pseudoterminal {
   private readonly written = new vscode.EventEmitter<string>();
   private readonly closed = new vscode.EventEmitter<void>();
+  private readonly ran = new vscode.EventEmitter<CommandEvent>();
   private size: TerminalSize = { columns: 80, rows: 24 };
   /** Settles after all input so far has been sent. Undefined once the shell is lost. */
   private shell: Promise<Terminal | undefined> = Promise.resolve(undefined);
 
   readonly onDidWrite = this.written.event;
   readonly onDidClose = this.closed.event;
+  readonly onDidRunCommand = this.ran.event;
 
   constructor(private readonly session: Session) {}
 
@@ -70,13 +77,16 @@ class ContainerTerminal implements vscode.Pseudoterminal {
   private async start(): Promise<Terminal | undefined> {
     const { connection } = this.session;
     const decoder = new StringDecoder();
+    const commands = new TerminalCommands((event) => this.ran.fire(event));
     const onOutput = (chunk: Buffer): void => {
       connection.noteActivity();
-      this.written.fire(decoder.write(chunk));
+      const text = decoder.write(chunk);
+      this.written.fire(text);
+      commands.add(text);
     };
     try {
       const { work } = await connection.connect();
-      const shell = await work.terminal({ size: this.size, onOutput });
+      const shell = await work.terminal({ size: this.size, env: commands.env, onOutput });
       shell.exitCode.then(
         () => this.closed.fire(),
         (error) => this.lose(error),

@@ -57,6 +57,28 @@ describe("an attempt's activity", () => {
     assert.deepEqual([await paths(), warnings], [['a.py', 'b.py'], ['unknown-steps']]);
   });
 
+  it('makes one step of the passages on a screen', async () => {
+    await log.record({ ...view('a.py'), more: [{ start: 9, lines: ['y', 'z'] }] });
+    const [{ command, reads }] = (await log.read(job)).steps;
+    assert.deepEqual([command, reads.length], ['a.py:3-3,9-10', 2]);
+  });
+
+  it('counts nothing as read or seen once gold is revealed, and still keeps edits and commands', async () => {
+    await attempt.recordReveal();
+    assert.equal(await log.record(view('a.py')), false);
+    await log.record({ kind: 'command', command: 'cat a.py', output: 'x\n', exitCode: 0 });
+    await log.record({ kind: 'command', command: 'grep -rn x .', output: './a.py:1:x\n', exitCode: 0 });
+    await log.record({ kind: 'command', command: 'rm b.py', output: '', exitCode: 0 });
+    assert.deepEqual(
+      (await log.read(job)).steps.map(({ reads, seen, edits }) => [reads.length, seen.length, edits.length]),
+      [
+        [0, 0, 0],
+        [0, 0, 0],
+        [0, 0, 1],
+      ],
+    );
+  });
+
   it('records nothing while the switch is off, or once the attempt is deleted', async () => {
     await setRecording(store, false);
     assert.deepEqual([await log.record(view('a.py')), await paths()], [false, undefined]);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { TerminalCommands } from '../../src/attempt/activity-terminal';
 import { clean, deleteAttempt, resetAttempt } from '../../src/attempt/lifecycle';
 import { captureSubmission } from '../../src/attempt/submission';
 import { sampleFolder } from '../../src/datasets/sample';
@@ -40,6 +41,32 @@ describe('an attempt', () => {
       assert.equal(await bench.sh('tool'), 'found-42\n');
     });
   }
+
+  it("tells the terminal's commands, with their folder, output and status, whatever the image's prompt does", async () => {
+    const bashrc = `RUN echo 'HISTCONTROL=ignoreboth HISTTIMEFORMAT=%F PROMPT_COMMAND="was=\\$?"' >~/.bashrc`;
+    const bench = await open(plainTask({ dockerfile: `${REPOSITORY}${bashrc}\n` }));
+    const events = [];
+    const commands = new TerminalCommands((event) => events.push(event));
+    const terminal = await bench.work.terminal({
+      size: { columns: 80, rows: 24 },
+      env: commands.env,
+      onOutput: (chunk) => commands.add(String(chunk)),
+    });
+    terminal.write(
+      ' echo private\ncd src\ncat a.py\ncat a.py\n\n echo private\n(exit 3)\necho "$was\n$BENCHSIDE_MARKS"\nexit\n',
+    );
+    await terminal.exitCode;
+    assert.deepEqual(
+      events.map(({ command, cwd, output, exitCode }) => [command, cwd, output, exitCode]),
+      [
+        ['cd src', '/repo', '', 0],
+        ['cat a.py', '/repo/src', 'A = 1\n', 0],
+        ['cat a.py', '/repo/src', 'A = 1\n', 0],
+        ['(exit 3)', '/repo/src', '', 3],
+        ['echo "$was\n$BENCHSIDE_MARKS"', '/repo/src', '3\n\n', 0],
+      ],
+    );
+  });
 
   it('resumes a stopped container, with what was installed in it', async () => {
     const bench = await open();
