@@ -2,16 +2,13 @@ import { type Command, Option } from 'commander';
 import { type Activity, ActivityLog, importedActivity } from '../attempt/activity';
 import { readTrajectoryFor } from '../attempt/activity-import';
 import { Store } from '../attempt/store';
-import { captureSubmission } from '../attempt/submission';
 import { verdictLabel } from '../model/score';
 import { assess, type Assessment } from '../review/assessment';
 import { revealGold } from '../review/attempt-gold';
-import { reviewAttempt } from '../review/attempt-review';
+import { studyAttempt } from '../review/attempt-study';
 import { reviewInFolder } from '../review/folder-review';
 import type { Inspected } from '../review/inspection';
 import { summarise } from '../review/review';
-import { Trace } from '../review/trace/trace';
-import { isCurrent, latestScore } from '../scoring/history';
 import { describeActivity, describeAttribution, describeCompletion } from './assessment-text';
 import { readPatch } from './files';
 import { ATTEMPT_HELP, syncIfPossible, usageError } from './inputs';
@@ -76,22 +73,10 @@ async function reviewStored(
   const { job } = reporter;
   const store = await Store.open();
   const attempt = await store.require(reference);
-  const log = new ActivityLog(store, attempt);
-  if (trajectory !== undefined) await log.import(trajectory, job);
+  if (trajectory !== undefined) await new ActivityLog(store, attempt).import(trajectory, job);
   await syncIfPossible(store, attempt, job);
   const gold = await revealGold(attempt, () => store.connect(), job);
-  const [{ patch, changes, warnings }, latest, activity, task] = await Promise.all([
-    captureSubmission(attempt),
-    latestScore(attempt),
-    log.read(job),
-    attempt.task(),
-  ]);
-  for (const warning of warnings) job.warn(warning);
-  const verdict = latest && isCurrent(latest.score, patch) ? latest.score : undefined;
-  const trace = activity && (await Trace.of(attempt).follow(activity.steps));
-  const result = await reviewAttempt(attempt, gold, changes, [], trace);
-  const files = result.kind === 'gold' ? result.files : undefined;
-  const assessment = await assess({ files, activity, trace, verdict, task }, job);
+  const { latest, verdict, activity, result, assessment } = await studyAttempt(store, attempt, gold, job);
 
   if (result.kind === 'none') {
     const { reason, interfaces } = result;

@@ -1,0 +1,38 @@
+import { type Finding, HIGH, type Lookup } from '../model/attribution';
+import { listed } from '../model/text';
+import type { ActivitySummary } from './assessment';
+
+const MOST_STEPS = 5;
+
+/** How many steps there are, whose they are, and how far they can be trusted. */
+export function activityLabel({ source, format, model, steps, uninterpreted }: ActivitySummary): string {
+  const origin = source === 'imported' ? `of ${[format, model].filter(Boolean).join(', ')}` : 'recorded here';
+  const doubt =
+    uninterpreted.length === 0
+      ? 'Every command was interpreted.'
+      : `${counted(uninterpreted.length, 'command')} could not be interpreted, and may have read more ` +
+        `(${stepsLabel(uninterpreted.map(({ step }) => step))}).`;
+  return `${counted(steps, 'step')} ${origin}. ${doubt}`;
+}
+
+export function lookupLabel({ step, source }: Pick<Lookup, 'step' | 'source'>): string {
+  return `Step ${step} ${source === 'history' ? "searched Git's history" : 'used the network'}`;
+}
+
+/** Such as `high confidence; steps 3, 8`. */
+export function groundsLabel({ confidence, steps }: Finding): string {
+  return [`${confidence === HIGH ? 'high' : 'medium'} confidence`, stepsLabel(steps)]
+    .filter(Boolean)
+    .join('; ');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function stepsLabel(steps: readonly number[]): string {
+  const numbers = [...new Set(steps)].map(String);
+  return numbers.length === 0
+    ? ''
+    : `step${numbers.length > 1 ? 's' : ''} ${listed(numbers, { most: MOST_STEPS })}`;
+}
