@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readTask } from '../benchmarks/registry';
+import { withVariants } from '../benchmarks/variants';
 import { BenchError } from '../model/errors';
+import { HINT_STEPS, type HintName, type HintStep, type Variant } from '../model/hint';
 import type { Warning } from '../model/job';
 import type { Prediction } from '../model/prediction';
 import type { Overrides, Row, Task } from '../model/task';
@@ -17,6 +19,7 @@ export interface AttemptRecord {
   readonly createdAt: string;
   /** The task's row, or the name of the copy of its folder. */
   readonly origin: { readonly row: Row } | { readonly folderName: string };
+  readonly variants?: readonly Variant[];
   /** The repository's path in the container. */
   readonly root: string;
   readonly mirrorName: string;
@@ -75,11 +78,11 @@ export class Attempt {
 
   /** Read from the attempt's own copy, so the dataset may since have moved or changed. */
   async task(): Promise<Task> {
-    const { origin } = this.record;
+    const { origin, variants } = this.record;
     const task = await readTask(
       'row' in origin ? origin : { folder: join(this.paths.taskCopies, origin.folderName) },
     );
-    if (task) return task;
+    if (task) return withVariants(task, variants);
     throw new BenchError('damaged-store', `The copy of the task in ${this.paths.records} cannot be read.`, {
       remedy: `Save your work with \`benchside diff ${this.id}\`, and open the task again with --patch.`,
     });
@@ -100,6 +103,7 @@ export class Attempt {
   }
 
   async areTestsShown(): Promise<boolean> {
+    if (this.record.variants?.includes('white-box')) return true;
     return (await readJson(this.file('tests-shown.json'))) !== undefined;
   }
 
@@ -113,5 +117,22 @@ export class Attempt {
   async recordReveal(): Promise<void> {
     if (!(await this.isGoldRevealed()))
       await writeJson(this.file('revealed.json'), { at: new Date().toISOString() });
+  }
+
+  /** Those taken so far. */
+  async hintSteps(): Promise<HintStep[]> {
+    const records = await Promise.all(HINT_STEPS.map((step) => readJson(this.file(`hint-${step}.json`))));
+    return HINT_STEPS.filter((_, index) => records[index] !== undefined);
+  }
+
+  /** What a score must name: its variants, and the steps taken so far. */
+  async hints(): Promise<HintName[]> {
+    return [...(this.record.variants ?? []), ...(await this.hintSteps())];
+  }
+
+  /** For good, as a reveal is. */
+  async recordHint(step: HintStep): Promise<void> {
+    if (!(await this.hintSteps()).includes(step))
+      await writeJson(this.file(`hint-${step}.json`), { at: new Date().toISOString() });
   }
 }

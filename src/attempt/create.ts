@@ -47,6 +47,7 @@ export async function createAttempt(
       benchmark: task.benchmark,
       createdAt: new Date().toISOString(),
       origin: await copyOrigin(task.origin, paths.taskCopies),
+      variants: task.variants,
       root,
       mirrorName: mirrorName(task, root),
       submitsBinaries,

@@ -1,12 +1,19 @@
 import { isUtf8 } from 'node:buffer';
 import { benchmarkOf } from '../benchmarks/registry';
 import { BenchError } from '../model/errors';
+import { hintMarks } from '../model/hint';
 import type { Job } from '../model/job';
 import type { Row, Task } from '../model/task';
 import type { Attempt } from './attempt';
 import { captureSubmission } from './submission';
 
 export const DEFAULT_MODEL = 'benchside';
+
+const WHITE_BOX = {
+  code: 'white-box',
+  message:
+    'For the harness to score it as white-box, put {"white_box": true} in a run_metadata.json beside the file.',
+};
 
 export function takesPredictions(task: Task): boolean {
   return benchmarkOf(task).prediction !== undefined;
@@ -19,6 +26,11 @@ export async function exportPatch(attempt: Attempt, job: Job): Promise<Buffer> {
   if (isRepaired) {
     const message = `${attempt.id} began with a repaired patch, which the patch itself does not say.`;
     job.warn({ code: 'patch-repaired', message });
+  }
+  const hints = hintMarks(await attempt.hints()).join('; ');
+  if (hints) {
+    const message = `The patch itself does not say how ${attempt.id} was made (${hints}).`;
+    job.warn({ code: 'hints-taken', message });
   }
   return patch;
 }
@@ -36,6 +48,7 @@ export async function exportPredictions(
     const attemptNumber = (tries.get(task.id) ?? 0) + 1;
     tries.set(task.id, attemptNumber);
     const patch = await exportPatch(attempt, job);
+    if (task.variants?.includes('white-box')) job.warn(WHITE_BOX);
     const record = (number: number, text = patch.toString()): Row | undefined =>
       benchmarkOf(task).prediction?.(task, { patch: text, model, attemptNumber: number });
     const row = record(attemptNumber);

@@ -1,3 +1,4 @@
+import type { Variant } from '../model/hint';
 import type { Job } from '../model/job';
 import type { Log, Verdict } from '../model/score';
 import type { Environment, RequiredInterface, Row, Task } from '../model/task';
@@ -87,6 +88,13 @@ export interface FolderLayout {
   readonly standIns?: Readonly<Record<string, string>>;
 }
 
+/** The other ways in which a benchmark's harness can pose a task. */
+export interface Variants<Spec> {
+  /** Why this task has no such variant, as a sentence. Undefined if it has. */
+  obstacle(task: Task<Spec>, variant: Variant): string | undefined;
+  pose(task: Task<Spec>, variants: readonly Variant[]): Task<Spec>;
+}
+
 /**
  * All that differs between benchmarks. The readers return undefined for what is not theirs, and throw a
  * `BenchError` with code `malformed-task`, naming the field or file, for what is theirs but broken.
@@ -102,6 +110,7 @@ export interface Benchmark<Spec = unknown> {
   /** Runs the official procedure. Broken infrastructure rejects; it is never a verdict. */
   verify(task: Task<Spec>, candidate: Candidate, verification: Verification): Promise<Verified>;
   gold(task: Task<Spec>): Promise<Gold>;
+  readonly variants?: Variants<Spec>;
 
   /** The splits of Hub datasets whose row of the same id may have what this task lacks, likeliest first. */
   completions?(task: Task<Spec>): readonly HubSplit[];

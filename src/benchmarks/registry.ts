@@ -21,7 +21,7 @@ export async function readTask(origin: TaskOrigin): Promise<Task | undefined> {
   return undefined;
 }
 
-export function benchmarkOf(task: Task): Benchmark {
+export function benchmarkOf(task: Pick<Task, 'benchmark'>): Benchmark {
   const benchmark = BENCHMARKS.find(({ name }) => name === task.benchmark);
   if (benchmark) return benchmark;
   throw new BenchError('unknown-benchmark', `This version does not know the benchmark ${task.benchmark}.`, {

@@ -1,3 +1,4 @@
+import { hintMarks, type HintName } from './hint';
 import type { Warning } from './job';
 import type { Misfit } from './misfit';
 
@@ -64,6 +65,8 @@ export interface Score extends Verdict {
   readonly patchSha256?: string;
   readonly imageId?: string;
   readonly goldRevealed?: boolean;
+  /** The task's variants, and the hints that the solver had taken. Absent when there are none. */
+  readonly hints?: readonly HintName[];
   /** The solver had listed or run the hidden tests outside a score. */
   readonly testsShown?: boolean;
   /** Read from the files of an earlier run; no test ran here. */
@@ -118,11 +121,11 @@ export function countsLabel(verdict: Verdict): string {
     : counts.join(' · ');
 }
 
-type Marked = Verdict & Pick<Score, 'imported' | 'repaired'>;
+type Marked = Verdict & Pick<Score, 'imported' | 'repaired' | 'hints'>;
 
 /** What must be said wherever the score appears. */
-export function marksOf({ imported, repaired }: Marked): string[] {
-  return [...(imported ? ['imported'] : []), ...(repaired ? ['repaired patch'] : [])];
+export function marksOf({ imported, repaired, hints }: Marked): string[] {
+  return [...(imported ? ['imported'] : []), ...(repaired ? ['repaired patch'] : []), ...hintMarks(hints)];
 }
 
 export function verdictLabel(verdict: Marked): string {

@@ -1,3 +1,4 @@
+import type { Variant } from './hint';
 import type { Job } from './job';
 
 export type ImageSource =
@@ -38,6 +39,8 @@ export interface Task<Spec = unknown> {
   /** Where the solver works. */
   readonly environment: Environment;
   readonly origin: TaskOrigin;
+  /** Those in which it is posed, if any. `origin` stays as published. */
+  readonly variants?: readonly Variant[];
   /** Set when the task can be worked on, but not scored. */
   readonly unscorable?: Obstacle;
   /** What only its benchmark understands. */

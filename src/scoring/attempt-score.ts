@@ -14,7 +14,11 @@ export async function scoreAttempt(
 ): Promise<PastScore> {
   const { attempt } = work;
   job.progress('Capturing the patch');
-  const [task, goldRevealed] = await Promise.all([attempt.task(), attempt.isGoldRevealed()]);
+  const [task, goldRevealed, hints] = await Promise.all([
+    attempt.task(),
+    attempt.isGoldRevealed(),
+    attempt.hints(),
+  ]);
   const overrides = { ...attempt.record.overrides, ...options.overrides };
   // A save made meanwhile must not reach the work container before a verifier has taken its copy.
   const { submission, scoring } = await work.whileInStep(async () => {
@@ -32,6 +36,7 @@ export async function scoreAttempt(
     ...scored.score,
     warnings: [...submission.warnings, ...scored.score.warnings],
     goldRevealed,
+    hints: hints.length > 0 ? hints : undefined,
     testsShown: (await attempt.areTestsShown()) || undefined,
     repaired: submission.isRepaired || undefined,
   };

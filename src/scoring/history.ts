@@ -81,8 +81,16 @@ export async function bestScores(
 function isBetter(score: Score, rival: Score): boolean {
   const share = ({ passed, failed }: TestLists): number =>
     passed.length / (passed.length + failed.length || 1);
-  const merits = ({ resolved, failToPass, passToPass, reward = 0, repaired, imported }: Score): number[] =>
-    [resolved, share(failToPass), share(passToPass), reward, !repaired, !imported].map(Number);
+  const merits = ({
+    resolved,
+    failToPass,
+    passToPass,
+    reward = 0,
+    repaired,
+    imported,
+    hints,
+  }: Score): number[] =>
+    [resolved, share(failToPass), share(passToPass), reward, !repaired, !hints, !imported].map(Number);
   const theirs = merits(rival);
   const leads = merits(score).map((merit, index) => merit - (theirs[index] ?? 0));
   return (leads.find(Boolean) ?? 0) > 0;

@@ -32,6 +32,7 @@ export async function scoreSaved(
     task: task.id,
     ...verdict,
     imported: true,
+    hints: task.variants,
     patchSha256: saved.patch && patchDigest(saved.patch),
     startedAt: savedAt,
     durationMs: 0,

@@ -79,6 +79,7 @@ export async function scoreTask(
       ...verdict,
       warnings: [...verdict.warnings, ...(repair ? [offerOf(repair)] : [])],
       misfits,
+      hints: task.variants,
       patchSha256: patch && patchDigest(patch),
       imageId: sandboxes.at(-1)?.imageId,
       startedAt: started.toISOString(),

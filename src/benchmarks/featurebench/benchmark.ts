@@ -1,4 +1,3 @@
-import { reversePatch } from '../../patch/reverse';
 import type { Benchmark } from '../benchmark';
 import { goldOf } from './gold';
 import { prepare } from './prepare';
@@ -6,6 +5,7 @@ import { quickPlan } from './quick';
 import { gradeSaved } from './saved';
 import { type FeatureSpec, NAME, readFolder, readRow } from './task';
 import { APPLY, isBlank, Testbed } from './testbed';
+import { hiddenTests, variants } from './variants';
 import { verify } from './verify';
 
 export const featureBench: Benchmark<FeatureSpec> = {
@@ -18,14 +18,13 @@ export const featureBench: Benchmark<FeatureSpec> = {
   quickPlan: (task) => Promise.resolve(task).then(quickPlan),
   gold: (task) => Promise.resolve(task).then(goldOf),
   gradeSaved,
+  hiddenTests,
+  variants,
 
   async apply(_task, patch, sandbox, job) {
     const refusal = await new Testbed(sandbox, job.signal).apply(patch);
     return refusal === undefined && !isBlank(patch) ? { command: APPLY.join(' ') } : undefined;
   },
-
-  // At Level 2 the patch is to the complete repository, which the solver never has.
-  hiddenTests: ({ spec }) => (spec.level === 1 ? [reversePatch(Buffer.from(spec.testPatch))] : []),
 
   // Level 2 restores the repository over the candidate, and only what starts with a dot survives that.
   reachesTests: ({ spec }, path) => spec.level === 1 || path.startsWith('.'),

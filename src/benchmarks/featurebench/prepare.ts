@@ -9,6 +9,7 @@ import { activation } from './shell';
 import { type FeatureTask, ROOT } from './task';
 import { Testbed } from './testbed';
 import traces from './traces.sh';
+import { withheldTests } from './variants';
 
 export async function prepare(task: FeatureTask, sandbox: Sandbox, job: Job): Promise<Workplace> {
   const { spec } = task;
@@ -33,7 +34,7 @@ export async function prepare(task: FeatureTask, sandbox: Sandbox, job: Job): Pr
   // Before the commit, which would otherwise keep any bytecode that Git does not ignore.
   await removeTraces('remove_caches');
   await testbed.commit();
-  const answers = [...touchedPaths(Buffer.from(spec.maskPatch)), ...spec.failToPass];
+  const answers = [...touchedPaths(Buffer.from(spec.maskPatch)), ...withheldTests(task)];
   const copies = (await removeTraces('remove_copies', ...answers)).toString().split('\0').filter(Boolean);
   if (copies.length > 0) {
     job.warn({

@@ -3,6 +3,7 @@ import { runScript } from '../../sandbox/script';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { type FeatureTask, ROOT } from './task';
 import steps from './testbed.sh';
+import { withheldTests } from './variants';
 
 export const APPLY = ['git', 'apply', '--whitespace=fix'];
 
@@ -29,14 +30,15 @@ export class Testbed {
   ) {}
 
   /** Leaves what a solver starts from, not yet committed. Returns Git's reason if the mask did not apply. */
-  async removeFeature({ repo, spec }: FeatureTask): Promise<string | undefined> {
+  async removeFeature(task: FeatureTask): Promise<string | undefined> {
+    const { repo, spec } = task;
     if (spec.level === 2) {
       await this.step('empty the repository', 'start_empty');
       return undefined;
     }
     await this.restore();
     const refusal = await this.apply(spec.maskPatch);
-    await this.removeFiles(spec.failToPass);
+    await this.removeFiles(withheldTests(task));
     if (repo.trim().toLowerCase() === 'mlflow/mlflow') {
       await this.step("remove MLflow's copies of itself", 'remove_mlflow_copies');
     }
