@@ -4,7 +4,10 @@ import spawn from 'cross-spawn';
 import { readTrajectoryFor } from '../attempt/activity-import';
 import { createAttempt } from '../attempt/create';
 import { Store } from '../attempt/store';
+import { withVariants } from '../benchmarks/variants';
+import { runVariants } from '../hints/run-variants';
 import { BenchError, codeOf } from '../model/errors';
+import { type Variant, VARIANT_MEANINGS } from '../model/hint';
 import type { Job } from '../model/job';
 import { holdsDiff } from '../patch/parse';
 import { type OpenedPrediction, openPrediction } from '../scoring/open-prediction';
@@ -28,6 +31,8 @@ const EDITORS = ['code', 'code-insiders', 'codium', 'cursor', 'windsurf'];
 
 interface OpenFlags extends SourceFlags, OverrideFlags, PatchFlags {
   readonly trajectory?: string;
+  readonly whiteBox?: boolean;
+  readonly interface: boolean;
   readonly editor: boolean;
 }
 
@@ -36,6 +41,8 @@ export function addOpenCommands(program: Command, reporter: Reporter): void {
     .description("start an attempt in the task's container")
     .argument('<source>', SOURCE_HELP)
     .option('--trajectory <file>', "import an agent's steps, and start with its patch if no other is given")
+    .option('--white-box', `for FeatureBench: ${VARIANT_MEANINGS['white-box']}`)
+    .option('--no-interface', `for FeatureBench: ${VARIANT_MEANINGS['no-interface']}`)
     .option('--user <name>', "work as this user, in place of the task's")
     .addOption(new Option('--network <mode>', "in place of the task's").choices(['public', 'none']))
     .option('--no-editor', 'do not open the workspace in the editor')
@@ -52,9 +59,13 @@ async function open(source: string, flags: OpenFlags, reporter: Reporter): Promi
     container: sandbox.id,
     workspace: attempt.paths.workspaceFile,
   };
-  reporter.result({ ...opened, score: imported?.score, warnings: attempt.record.warnings }, [
+  const { variants, warnings } = attempt.record;
+  reporter.result({ ...opened, hints: variants, score: imported?.score, warnings }, [
     ...(imported ? [...describeScore(imported.score, goldAdvice(attempt.id)), ''] : []),
-    ...table(Object.entries({ ...opened, container: sandbox.id.slice(0, 12) })),
+    ...table([
+      ...Object.entries({ ...opened, container: sandbox.id.slice(0, 12) }),
+      ...(variants ? [['variants', variants.join(', ')]] : []),
+    ]),
   ]);
   if (flags.editor && !(await launchEditor(opened.workspace))) {
     job.warn({
@@ -71,10 +82,16 @@ async function start(source: string, flags: OpenFlags, job: Job): Promise<Opened
   const named = flags.task ?? prediction?.task;
   const trajectory =
     flags.trajectory === undefined ? undefined : await readTrajectoryFor(flags.trajectory, named, job);
-  const task = await chooseTask(store, source, { ...flags, task: named }, job).catch((error: unknown) => {
-    if (codeOf(error) !== 'task-required' || !trajectory?.task) throw error;
-    return chooseTask(store, source, { ...flags, task: trajectory.task }, job);
-  });
+  const published = await chooseTask(store, source, { ...flags, task: named }, job).catch(
+    (error: unknown) => {
+      if (codeOf(error) !== 'task-required' || !trajectory?.task) throw error;
+      return chooseTask(store, source, { ...flags, task: trajectory.task }, job);
+    },
+  );
+  const task = withVariants(published, [
+    ...variantsIn(flags),
+    ...(await runVariants(flags.predictions, published)),
+  ]);
   const patch = flags.patch === undefined ? undefined : await readPatch(flags.patch);
   if (patch?.toString().trim() && !holdsDiff(patch)) {
     throw new BenchError('patch-failed', `No patch: ${flags.patch} holds no diff.`, {
@@ -88,6 +105,13 @@ async function start(source: string, flags: OpenFlags, job: Job): Promise<Opened
   return prediction
     ? openPrediction(store, engine, task, prediction, options, job)
     : { work: await createAttempt(store, engine, task, { ...options, patch }, job) };
+}
+
+function variantsIn(flags: OpenFlags): Variant[] {
+  return [
+    ...(flags.whiteBox ? ['white-box' as const] : []),
+    ...(flags.interface ? [] : ['no-interface' as const]),
+  ];
 }
 
 async function launchEditor(workspaceFile: string): Promise<boolean> {

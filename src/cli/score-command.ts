@@ -2,6 +2,8 @@ import { type Command, Option } from 'commander';
 import { Store } from '../attempt/store';
 import { WorkContainer } from '../attempt/work-container';
 import type { Candidate } from '../benchmarks/benchmark';
+import { withVariants } from '../benchmarks/variants';
+import { runVariants } from '../hints/run-variants';
 import { BenchError } from '../model/errors';
 import type { Job } from '../model/job';
 import type { Prediction } from '../model/prediction';
@@ -63,7 +65,8 @@ async function scoreCandidate(
   job: Job,
 ): Promise<Score> {
   const store = await Store.open();
-  const task = await chooseTask(store, source, { ...flags, task: flags.task ?? prediction?.task }, job);
+  const published = await chooseTask(store, source, { ...flags, task: flags.task ?? prediction?.task }, job);
+  const task = withVariants(published, await runVariants(flags.predictions, published));
   requireScorable(task);
   const options = { suite: flags.suite, overrides: overridesOf(flags) };
   const run = flags.repair ? scoreRepairing : scoreTask;

@@ -1,6 +1,7 @@
 """Scores one candidate with the official harness, which leaves its output in the folder given.
 
-The folder holds row.json, and output.jsonl unless gold is meant. It gains outcome.json.
+The folder holds row.json, run_metadata.json, and output.jsonl unless gold is meant.
+It gains outcome.json.
 """
 
 import json
@@ -22,8 +23,9 @@ else:
     prediction = {"instance_id": instance_id, "model_patch": gold}
 
 instance = pd.Series({**row, "level": int(instance_id[-1])})
+metadata = json.loads((folder / "run_metadata.json").read_text(encoding="utf-8"))
 started = time.monotonic()
-result = run_instance(instance, prediction, folder)
+result = run_instance(instance, prediction, folder, white=metadata["white_box"])
 output = {
     "report": result["report"][instance_id],
     "logs": sorted(path.name for path in folder.glob("eval_outputs/*/*/test_output*")),

@@ -70,7 +70,7 @@ export async function packagingTask(level: 1 | 2): Promise<Row> {
 
 /** Candidates for Level 1, but for the three that are named for Level 2. */
 export async function packagingPatches() {
-  const { metadata, licenses, utils } = await files();
+  const { metadata, licenses, utils, test } = await files();
   const partial = diff(METADATA, metadata.masked, metadata.partial);
   const finishLicenses = diff(LICENSES, licenses.masked, licenses.full);
   const complete = diff(METADATA, metadata.masked, metadata.full) + finishLicenses;
@@ -92,6 +92,8 @@ export async function packagingPatches() {
     ),
     doesNotApply: Buffer.from(diff(METADATA, metadata.full, metadata.partial)),
     plantsHiddenTest: Buffer.from(partial + diff(HIDDEN_TEST, undefined, 'def test_nothing():\n    pass\n')),
+    /** It applies only in the white-box variant. */
+    editsVisibleTest: Buffer.from(partial + diff(HIDDEN_TEST, test, 'def test_nothing():\n    pass\n')),
     expectsFailure: Buffer.from(partial + diff('tests/conftest.py', undefined, EXPECT_FAILURE)),
     empty: Buffer.alloc(0),
     level2Good: Buffer.from(agentCode(metadata.full) + withSetup),

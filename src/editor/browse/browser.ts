@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import type { Store } from '../../attempt/store';
+import { withVariants } from '../../benchmarks/variants';
+import { runVariants } from '../../hints/run-variants';
 import { Disposer } from '../disposer';
 import type { Feedback } from '../feedback';
 import { Opener } from '../open-task';
@@ -12,6 +14,7 @@ import { Standings } from './standings';
 import { TaskFinder } from './task-finder';
 import { TaskPicker } from './task-picker';
 import { TasksView } from './tasks-view';
+import { pickVariants } from './variant-picker';
 
 /** The Tasks view, and every command that leads to a new attempt. It reads nothing until it is used. */
 export class Browser extends Disposer {
@@ -39,11 +42,19 @@ export class Browser extends Disposer {
       onRow('openListedTask', async ({ source, task }: NodeOf<'task'>) =>
         opener.openTask(await shelf.task(await shelf.current(source), task.id)),
       ),
+      feedback.command('openTaskVariant', async (row?: NodeOf<'task'>) => {
+        const published = await (row?.kind === 'task'
+          ? shelf.task(await shelf.current(row.source), row.task.id)
+          : picker.pickTask('Open Task as a Variant', 'Where is the FeatureBench task?'));
+        const task = published && (await pickVariants(published));
+        if (task) await opener.openTask(task);
+      }),
       feedback.command('openPrediction', async (uri?: unknown) => {
-        const prediction = await pickPrediction(uri instanceof vscode.Uri ? uri.fsPath : undefined, feedback);
-        if (!prediction) return;
+        const picked = await pickPrediction(uri instanceof vscode.Uri ? uri.fsPath : undefined, feedback);
+        if (!picked) return;
+        const { path, prediction } = picked;
         const task = await finder.find(prediction);
-        if (task) await opener.openPrediction(task, prediction);
+        if (task) await opener.openPrediction(withVariants(task, await runVariants(path, task)), prediction);
       }),
 
       feedback.command('addDataset', async () => {

@@ -18,7 +18,7 @@ const ICONS = { unresolved: 'error', resolved: 'pass', none: 'circle-large-outli
 export async function pickPrediction(
   given: string | undefined,
   feedback: Feedback,
-): Promise<Prediction | undefined> {
+): Promise<{ readonly path: string; readonly prediction: Prediction } | undefined> {
   const path = given ?? (await askForPath());
   if (path === undefined) return undefined;
   const { choices, rejected } = await feedback.run(`Reading ${basename(path)}`, async (job) => {
@@ -32,7 +32,8 @@ export async function pickPrediction(
     });
   }
   warnOfRejected({ rejected }, 'prediction', feedback);
-  return (choices.length === 1 ? choices[0] : await pickChoice(choices))?.prediction;
+  const choice = choices.length === 1 ? choices[0] : await pickChoice(choices);
+  return choice && { path, prediction: choice.prediction };
 }
 
 /** On Windows and Linux, one dialog cannot offer both files and folders. */

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { benchmarkOf } from '../../benchmarks/registry';
 import { verdictLabel } from '../../model/score';
 import { scoreIcon } from '../score-icon';
 import type { Node, NodeOf } from './nodes';
@@ -40,7 +41,7 @@ export function taskItem(node: NodeOf<'task'>, standing: Standing): vscode.TreeI
     description: standingLabel(standing),
     tooltip: [id, score, presenceSentence(standing.presence, image)].join('\n'),
     iconPath: scoreIcon(standing.best),
-    contextValue: 'task',
+    contextValue: benchmarkOf(node.task).variants ? 'taskWithVariants' : 'task',
     command: command('previewTask', node),
   };
 }
