@@ -109,6 +109,10 @@ async function rememberWorkspace(editor: Editor, workspace: string) {
   await eventually(async () => {
     const page = await editor.open({ workspace });
     const file = page.locator('.explorer-folders-view .monaco-list-row').nth(1);
-    await file.waitFor({ timeout: 15_000 }).finally(() => page.close());
+    await file
+      .waitFor({ timeout: 15_000 })
+      // The page stores what it has learnt a moment later.
+      .then(() => page.waitForTimeout(1000))
+      .finally(() => page.close());
   });
 }
