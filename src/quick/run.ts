@@ -33,6 +33,8 @@ export interface Finished extends Pick<Detailed, 'sources'> {
   readonly changes: Changes;
 }
 
+const FRESH_MS = 500;
+
 /** Sources that a runner itself compiles to a folder of its own. */
 const COMPILED = /\.(?:java|kt|scala|groovy|[cm]?tsx?)$|\/resources\//;
 
@@ -46,9 +48,14 @@ export async function runQuickly(
   const runner = requireRunner(suite);
   const { attempt, facts } = suite;
   const startedAtMs = Date.now();
+  const capture = (): Promise<Submission> =>
+    options.changes ? standIn(suite, options.changes) : captureSubmission(attempt);
+  // Read while the container is looked up. If that takes long, the files may have changed, and are read again.
+  const early = capture();
+  early.catch(() => undefined);
   await attempt.recordTestsShown();
   const test = async (warm: WarmContainer): Promise<Finished> => {
-    const submission = await (options.changes ? standIn(suite, options.changes) : captureSubmission(attempt));
+    const submission = await (Date.now() - startedAtMs < FRESH_MS ? early : early.then(capture, capture));
     const { changes, patch } = submission;
     const selection = selectionOf(
       options.entries,

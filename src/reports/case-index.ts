@@ -107,7 +107,9 @@ function distinctCases(reports: readonly Report[]): Iterable<[Key, Case]> {
     const key = keyOf(each.id);
     const name = nameOf([...key.segments, key.parameter]);
     const known = distinct.get(name)?.[1] ?? each;
-    const status = worseStatus(known.status, each.status);
+    const worse = worseStatus(known.status, each.status);
+    // Jest calls the tests that a command filters out skipped, though another command may have run them.
+    const status = worse === 'skipped' && [known.status, each.status].includes('passed') ? 'passed' : worse;
     const failure = detail(each.failure) > detail(known.failure) ? each.failure : known.failure;
     distinct.set(name, [
       key,
