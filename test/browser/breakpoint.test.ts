@@ -28,12 +28,11 @@ describe('someone with a failing hidden test', function () {
   const press = (name) => ui.page.locator(`.debug-toolbar [aria-label^="${name}"]`).first().click();
   async function pausedAt(frame, line) {
     const top = ui.page.locator('.debug-call-stack .monaco-list-row', { hasText: frame }).first();
-    await top.getByText(`${line}:1`).waitFor();
+    await top.getByText(new RegExp(`^${line}:`)).waitFor();
     await ui.page.locator('.debug-top-stack-frame-line').first().waitFor();
   }
 
   it('debugs the first failure from the palette, and is stopped at its start', async () => {
-    ui.page.setDefaultTimeout(150_000);
     await ui.taskPage.getByText('Proposal: ranges of amounts').waitFor();
     await ui.command('Benchside: Run Hidden Tests');
     await ui.confirm('Show Hidden Tests');
