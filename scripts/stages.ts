@@ -74,6 +74,9 @@ const STAGE_FOLDERS = [
   'real-servers',
 ];
 
+/** How many files run at once. Container tests mostly wait for the engine. */
+const JOBS: Record<string, number> = { unit: 2, container: 3, data: 2 };
+
 export const DEFAULT_STAGES = ['lint', 'unit', 'container', 'package', 'editor', 'browser'];
 
 export const STAGES: Record<string, Stage> = {
@@ -106,8 +109,7 @@ function mochaStage(name: string, prepare?: () => Promise<unknown>): Stage {
           '--forbid-only',
           '--forbid-pending',
           '--exit',
-          // These tests mostly wait for the engine.
-          ...(name === 'container' ? ['--parallel', '--jobs', '3'] : []),
+          ...(JOBS[name] ? ['--parallel', '--jobs', String(JOBS[name])] : []),
         ];
         const env = { BENCHSIDE_TEST_RESULT: resultFile };
         const status = await node(['node_modules/mocha/bin/mocha.js', ...options, ...files], env);

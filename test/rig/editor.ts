@@ -24,6 +24,13 @@ export interface Editor {
 
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
+/** With no GPU to draw it, one spinner takes much of a core from the work that it stands for. */
+const STILL_SPINNERS = `if (window === top) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('.codicon, .codicon::before, .progress-bit { animation: none !important }');
+  document.adoptedStyleSheets.push(sheet);
+}`;
+
 function findChromium(): string | undefined {
   return findProgram('chromium', 'chromium-browser', 'google-chrome') ?? [MAC_CHROME].find(existsSync);
 }
@@ -57,6 +64,7 @@ export async function startEditor(options: CodeServerOptions = {}): Promise<Edit
     });
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
     context.setDefaultTimeout(60_000);
+    await context.addInitScript(STILL_SPINNERS);
     return {
       url: server.url,
       stop,
