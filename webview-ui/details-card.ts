@@ -53,7 +53,7 @@ function coverageFold({ meters, measures }: PageCoverage): HTMLElement {
         'p',
         { className: 'muted' },
         'Inspection is what was read, and modification what was changed, in source files. ',
-        "The ranges are of the 28 agents in LoLBench's paper, which leaves out new files and functions.",
+        "The ranges are of the 28 agents in LoLBench's paper, which counts only files and functions that existed before.",
       ),
   );
 }
@@ -78,7 +78,7 @@ function measureTable(measures: readonly PageMeasure[]): HTMLElement {
     { className: 'muted' },
     head(''),
     head('All'),
-    head('No new'),
+    head('Existing'),
     head("Paper's range", 2),
   );
   return element('table', { className: 'measures' }, heads, ...rows);

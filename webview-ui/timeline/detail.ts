@@ -11,7 +11,7 @@ export function detailView(
   marks: readonly GoldMark[],
   send: (message: TimelineMessage) => void,
 ): HTMLElement {
-  const { step, facts, message, command, output, isCut, notes, places, morePlaces } = detail;
+  const { step, facts, message, command, change, output, isCut, notes, places, morePlaces } = detail;
   const links = places.map(({ verb, label, canOpen }, place) =>
     element(
       'li',
@@ -44,6 +44,7 @@ export function detailView(
     missed && element('p', { className: 'missed' }, `${MARK_SYMBOLS[missed.kind]} ${markLabel(missed)}`),
     ...notes.map((note) => element('p', { className: 'doubt' }, note)),
     message !== '' && element('blockquote', {}, message),
+    change !== '' && element('pre', { className: 'change' }, ...change.split('\n').map(changedLine)),
     command !== '' && element('pre', { className: 'command' }, command),
     isCut &&
       element(
@@ -55,4 +56,8 @@ export function detailView(
     output !== '' && element('pre', { className: 'output' }, output),
     command !== '' && output === '' && element('p', { className: 'muted' }, 'No output.'),
   );
+}
+
+function changedLine(text: string): HTMLElement {
+  return element(text.startsWith('+') ? 'ins' : text.startsWith('-') ? 'del' : 'span', {}, `${text}\n`);
 }

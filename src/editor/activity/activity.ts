@@ -1,3 +1,4 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import * as vscode from 'vscode';
 import { ActivityLog, type Activity as KnownActivity } from '../../attempt/activity';
 import { ACTIVITY_FOLDER } from '../../attempt/activity-import';
@@ -7,6 +8,8 @@ import { messageOf } from '../../model/errors';
 import { Trace } from '../../review/trace/trace';
 import { Disposer } from '../disposer';
 import type { Session } from '../session';
+
+const POLL_MS = 500;
 
 /** The attempt's steps, whether this window or the command line added them. */
 export class Activity extends Disposer {
@@ -26,13 +29,12 @@ export class Activity extends Disposer {
     const { store, attempt, feedback } = session;
     this.log = new ActivityLog(store, attempt);
     this.trace = Trace.of(attempt);
-    // A reset moves the whole folder, which is reported as that alone.
-    const glob = `{${ACTIVITY_FOLDER},${ACTIVITY_FOLDER}/**}`;
-    const watcher = this.own(
-      vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(attempt.paths.records, glob)),
-    );
     const reload = (): void => void this.refresh().catch((error) => feedback.fail(error));
-    this.own(watcher.onDidCreate(reload), watcher.onDidChange(reload), watcher.onDidDelete(reload));
+    // These come and go, and the editor's watcher can miss that. An import changes the folder itself.
+    for (const path of [attempt.file(ACTIVITY_FOLDER), attempt.file(ACTIVITY_FOLDER, 'events.jsonl')]) {
+      watchFile(path, { interval: POLL_MS, persistent: false }, reload);
+      this.own(new vscode.Disposable(() => unwatchFile(path, reload)));
+    }
     reload();
   }
 

@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Step } from '../../model/activity';
+import type { Replacement, Step } from '../../model/activity';
 import type { Place } from '../../model/review';
+import { diffRuns, formatRuns } from '../../review/diff';
+import { linesOf } from '../../review/trace/matching';
 import { timeLabel } from '../text';
 import type { StepDetail } from './timeline-messages';
 import { oneLine } from './timeline-rows';
@@ -27,6 +29,7 @@ export function detailOf(step: Step, number: number, places: readonly OpenablePl
     facts: facts.filter(Boolean).join(' · '),
     message: bounded(message).trim(),
     command: bounded(command),
+    change: bounded(changeOf(step)),
     output: bounded(output),
     isCut: [message, command, output].some(({ length }) => length > 2 * SHOWN_CHARS),
     notes: uninterpreted
@@ -43,6 +46,17 @@ export function detailOf(step: Step, number: number, places: readonly OpenablePl
 
 export function wholeText({ message, command, output }: Step): string {
   return stripVTControlCharacters([message, command, output].filter(Boolean).join('\n\n'));
+}
+
+function changeOf({ edits }: Step): string {
+  const replacements = edits.flatMap(({ content, replacements = [] }): readonly Replacement[] =>
+    content === undefined ? replacements : [{ after: content }],
+  );
+  const diffs = replacements.slice(0, MOST_PLACES).map(({ before = '', after }) => {
+    const [from, to] = [linesOf(bounded(before)), linesOf(bounded(after))];
+    return formatRuns(diffRuns(from, to), from, to).trimEnd();
+  });
+  return diffs.join('\n\n');
 }
 
 function labelOf({ path, range }: Place): string {

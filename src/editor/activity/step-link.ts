@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import type { Standing } from '../../model/review';
+import { isMiss, stepLabel } from '../../review/wording';
 import type { Activity } from './activity';
 
 const COMMAND = 'benchside.showStep';
@@ -8,6 +10,11 @@ export interface StepLink {
   readonly step: number;
   readonly path?: string;
   readonly line?: number;
+}
+
+/** The step of something that the attempt changed may have read it, or written it. */
+export function stepTitle(standing: Standing): string {
+  return isMiss(standing.status) ? stepLabel(standing) : `step ${standing.step}`;
 }
 
 export function stepCommand(title: string, link: StepLink): vscode.Command {

@@ -51,8 +51,10 @@ export interface StepDetail {
   readonly facts: string;
   readonly message: string;
   readonly command: string;
+  /** What its edits did, as `-` and `+` lines, where the log tells. */
+  readonly change: string;
   readonly output: string;
-  /** Some of the three texts is left out. */
+  /** Some of these texts is left out. */
   readonly isCut: boolean;
   readonly notes: readonly string[];
   readonly places: readonly { readonly verb: string; readonly label: string; readonly canOpen: boolean }[];

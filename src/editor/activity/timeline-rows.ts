@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Read, Step } from '../../model/activity';
 import { clip, listed } from '../../model/text';
 import { count } from '../../explain/wording';
@@ -11,14 +12,13 @@ const NO_STEPS = "No steps yet. Import an agent's log to replay what it read, ed
 
 /** What brings a page that has the `sent` steps up to date. */
 export function stepsUpdate(activity: Activity, sent: readonly Step[]): TimelineSteps {
-  const { known, steps, trace } = activity;
+  const { known, steps } = activity;
   const differs = sent.findIndex((step, index) => !isSameRow(step, steps[index]));
   const kept = differs === -1 ? sent.length : differs;
-  const name = (path: string): string => trace.resolve(path) ?? path;
   return {
     type: 'steps',
     kept,
-    rows: steps.slice(kept).map((step) => rowOf(step, name)),
+    rows: steps.slice(kept).map(rowOf),
     caption: activity.problem ?? (known ? solverLabel({ ...known, steps: steps.length }) : NO_STEPS),
     shares: phaseShares(steps),
   };
@@ -50,15 +50,15 @@ function isSameRow({ reads, phase, isRepair }: Step, other: Step | undefined): b
   return reads === other?.reads && phase === other.phase && isRepair === other.isRepair;
 }
 
-function rowOf(step: Step, name: (path: string) => string): TimelineRow {
+function rowOf(step: Step): TimelineRow {
   const { phase, isRepair } = step;
-  return { phase, isRepair, text: oneLine(summaryOf(step, name), ROW_CHARS), tags: tagsOf(step) };
+  return { phase, isRepair, text: oneLine(summaryOf(step), ROW_CHARS), tags: tagsOf(step) };
 }
 
-function summaryOf({ reads, edits, check, command, message }: Step, name: (path: string) => string): string {
-  const names = (items: readonly { path: string }[]): string[] => [
-    ...new Set(items.map(({ path }) => name(path))),
-  ];
+/** Files go by their names alone, since a row is too narrow for most paths. */
+function summaryOf({ reads, edits, check, command, message }: Step): string {
+  const names = (items: readonly { path: string }[]): string[] =>
+    [...new Set(items.map(({ path }) => path))].map((path) => posix.basename(path));
   const lines = ({ start, end }: Read): string => (start && end ? `:${start}–${end}` : '');
   if (check && command) return command;
   if (edits.length > 0)

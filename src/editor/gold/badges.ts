@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { MarkedFile } from '../../review/review';
-import { isMiss, stepLabel } from '../../review/wording';
+import { isMiss } from '../../review/wording';
+import { stepTitle } from '../activity/step-link';
 import { Disposer } from '../disposer';
 import type { Coverage } from './coverage';
 
@@ -33,7 +34,7 @@ export class Badges extends Disposer implements vscode.FileDecorationProvider {
     const color = new vscode.ThemeColor(this.coverage.colour(file.status));
     return {
       badge,
-      tooltip: [tooltip, stepLabel(file)].filter(Boolean).join(' · '),
+      tooltip: file.step ? `${tooltip} · ${stepTitle(file)}` : tooltip,
       color,
       propagate: isMiss(file.status),
     };

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import type { LineRange } from '../../model/review';
 import type { MarkedFile } from '../../review/review';
-import { stepLabel } from '../../review/wording';
-import { appendStepLink } from '../activity/step-link';
+import { appendStepLink, stepTitle } from '../activity/step-link';
 import { Disposer } from '../disposer';
 import { appendDiff } from '../text';
 import type { Coverage } from './coverage';
@@ -43,7 +42,7 @@ export class Highlights extends Disposer implements vscode.HoverProvider {
           : `**Gold's change** (${this.coverage.label(status)})`;
       const markdown = new vscode.MarkdownString(title);
       const link = step && { step, path: file?.path, line: position.line + 1 };
-      if (link) appendStepLink(markdown.appendMarkdown(' · '), stepLabel({ status, step }), link);
+      if (link) appendStepLink(markdown.appendMarkdown(' · '), stepTitle({ status, step }), link);
       return appendDiff(markdown.appendMarkdown('\n'), diff);
     });
     return contents.length > 0 ? new vscode.Hover(contents) : undefined;

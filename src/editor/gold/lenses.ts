@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import type { Status } from '../../model/review';
 import type { FunctionMark, HunkMark } from '../../review/marks';
-import { isMiss, stepLabel } from '../../review/wording';
-import { stepCommand } from '../activity/step-link';
+import { isMiss } from '../../review/wording';
+import { stepCommand, stepTitle } from '../activity/step-link';
 import { iconless } from '../text';
 import type { Coverage } from './coverage';
 
@@ -27,12 +28,16 @@ export function registerLenses(coverage: Coverage): vscode.Disposable {
         arguments: [uri, line],
       };
       const link = step && { step, path: file?.path, line: range.start };
-      const commands = link ? [command, stepCommand(stepLabel({ status, step }), link)] : [command];
+      const commands = link ? [command, stepCommand(stepTitle({ status, step }), link)] : [command];
       return commands.map((each) => new vscode.CodeLens(new vscode.Range(line, 0, line, 0), each));
     };
+    // The step's lens says `read` or `seen`, and must stay in sight at the end of the line.
+    const isNearMiss = (status: Status): boolean => !coverage.isResolved && ['read', 'seen'].includes(status);
+    const prefix = (status: Status): string => (isNearMiss(status) ? '' : `${coverage.label(status)}: `);
     const functionText = ({ name, status, added, present }: FunctionMark): string => {
       if (status === 'extra') return `extra: gold ${added ? 'has no' : 'does not change'} ${name}`;
-      return `${coverage.label(status)}: gold ${added ? 'adds' : 'changes'} ${name}${added && !present ? ' here' : ''}`;
+      if (isNearMiss(status)) return 'gold changes this';
+      return `${prefix(status)}gold ${added ? 'adds' : 'changes'} ${name}${added && !present ? ' here' : ''}`;
     };
     const loose = file?.hunks.filter((hunk) => hunk.function === undefined && isMiss(hunk.status)) ?? [];
     return [
@@ -41,7 +46,7 @@ export function registerLenses(coverage: Coverage): vscode.Disposable {
         lens(
           hunk,
           hunk.insertion,
-          `${coverage.label(hunk.status)}: gold ${hunk.insertion ? 'adds lines here' : 'changes these lines'}`,
+          `${prefix(hunk.status)}gold ${hunk.insertion ? 'adds lines here' : 'changes these lines'}`,
         ),
       ),
     ];

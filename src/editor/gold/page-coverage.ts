@@ -78,7 +78,10 @@ function missOf(file: MarkedFile, coverage: Coverage, explanation?: Explanation)
       inside: [],
     }));
   const hunks = file.hunks.filter(({ status }) => isMiss(status));
-  const partly = { badge: '◐', status: `changed, but for ${count(hunks.length, 'hunk')}` };
+  const partly = {
+    badge: '◐',
+    status: `changed, ${count(hunks.length, 'hunk')} ${coverage.isResolved ? 'apart' : 'left'}`,
+  };
   const standing = isMiss(file.status) ? standingOf(file, file.base === undefined, coverage) : partly;
   return {
     ...standing,
