@@ -1,14 +1,12 @@
 import type {
   GoldMark,
-  Rises,
   TimelineGold,
   TimelineRow,
   TimelineSteps,
 } from '../../src/editor/activity/timeline-messages';
 import { type Child, element } from '../elements';
+import { curveOf, drawing, runsOf } from './drawing';
 import { MARK_SYMBOLS, markLabel, percent } from './symbols';
-
-const SVG = 'http://www.w3.org/2000/svg';
 
 /** The whole attempt at a glance: a lane for each phase, and below them what it had found of gold by then. */
 export class Chart {
@@ -54,7 +52,7 @@ export class Chart {
     this.count = rows.length;
     this.caption.textContent = this.caption.title = caption;
     const bars = (holds: (row: TimelineRow) => boolean): SVGElement =>
-      this.drawing([['bars', runsOf(rows, holds)]]);
+      drawing(this.count, [['bars', runsOf(rows, holds)]]);
     const repairs = rows.filter(({ isRepair }) => isRepair).length;
     const phases = shares.map(({ phase, share }) =>
       lane(
@@ -121,24 +119,8 @@ export class Chart {
     return lane(
       'recall',
       [label('inspection recall', '', 'The share of gold that had been read or edited'), ...labels],
-      this.drawing(curves),
+      drawing(this.count, curves),
     );
-  }
-
-  /** A step is one unit wide, and the whole is one unit high. */
-  private drawing(paths: readonly (readonly [className: string, outline: string])[]): SVGElement {
-    const node = (tag: string, attributes: Record<string, string>): SVGElement => {
-      const made = document.createElementNS(SVG, tag);
-      for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-      return made;
-    };
-    const svg = node('svg', {
-      viewBox: `0 0 ${this.count} 1`,
-      preserveAspectRatio: 'none',
-      'aria-hidden': 'true',
-    });
-    svg.append(...paths.map(([className, d]) => node('path', { class: className, d })));
-    return svg;
   }
 
   private middleOf(step: number): string {
@@ -162,15 +144,4 @@ function lane(kind: string, labels: readonly Child[], ...drawn: Child[]): HTMLEl
 
 function label(name: string, value: string, title: string): HTMLElement {
   return element('div', { title }, element('span', {}, name), ' ', element('span', {}, value));
-}
-
-function runsOf(rows: readonly TimelineRow[], holds: (row: TimelineRow) => boolean): string {
-  const isOn = rows.map(holds);
-  const edges = (on: boolean, at: number): string =>
-    (on && !isOn[at - 1] ? `M${at} 0v1` : '') + (on && !isOn[at + 1] ? `H${at + 1}V0z` : '');
-  return isOn.map(edges).join('');
-}
-
-function curveOf(rises: Rises, count: number): string {
-  return `M0 1${rises.map(([step, share]) => `H${step - 0.5}V${1 - share}`).join('')}H${count}`;
 }
