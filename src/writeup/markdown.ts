@@ -57,10 +57,10 @@ function flat(text: string): string {
   return printable(text).replace(/[\n\t\u2028\u2029]/g, ' ');
 }
 
-/** GitHub also makes links of bare addresses, and of `@name` even if escaped. */
+/** GitHub also makes links of bare addresses and of `@name`, even if escaped, and pictures of `:name:`. */
 function escape(text: string): string {
   return flat(text)
-    .replace(/[\\`*_[\]<>&|~$#@]|:(?=\S)|(?<=www)\./gi, '\\$&')
+    .replace(/[\\`*_[\]<>&|~$#@]|:(?=\/\/|[\w+-]+:)|(?<=www)\./gi, '\\$&')
     .replaceAll('@', '@\u2060');
 }
 

@@ -3,12 +3,13 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import type { Store } from '../attempt/store';
 import { BenchError, messageOf } from '../model/errors';
 import { attributionOf, measuresOf, phasesOf } from './analysis';
-import { answerOf, missesOf } from './answer';
+import { answerOf } from './answer';
 import type { Document } from './document';
 import type { Facts } from './facts';
 import { toHtml } from './html';
 import { toMarkdown } from './markdown';
 import { notesOf, patchOf, testsOf } from './material';
+import { missesOf } from './misses';
 
 export type Format = 'html' | 'markdown';
 

@@ -15,6 +15,8 @@ describe("a window on the sample's flawed patch", () => {
   const status = (pattern) => eventually(() => assert.match(window.statusBar.verdict.text, pattern));
   const inContainer = async (text) => {
     const { work } = await window.session.connection.connect();
+    // As the terminal does. An idle window polls so seldom that a busy machine would miss the change.
+    window.session.connection.noteActivity();
     return String((await work.sandbox.exec(['sh', '-c', text])).stdout);
   };
   const testItem = (...ids) =>

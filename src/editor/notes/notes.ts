@@ -48,6 +48,9 @@ export class Notes extends Disposer {
       coverage.onDidChange(follow),
       scores.onDidChange(follow),
       vscode.workspace.onDidOpenTextDocument(({ uri }) => this.places.fileAt(uri) && follow()),
+      vscode.workspace.onDidChangeTextDocument(
+        ({ document }) => this.places.fileAt(document.uri) && follow(),
+      ),
       feedback.command('addNote', () => vscode.commands.executeCommand('workbench.action.addComment')),
       feedback.command('createNote', (reply: vscode.CommentReply) => this.create(reply)),
       feedback.command('discardNote', ({ thread }: vscode.CommentReply) => thread.dispose()),
@@ -71,18 +74,17 @@ export class Notes extends Disposer {
       text,
       source: document.getText(),
     });
-    // Shown before it is stored, so that its text is still there to copy if that fails.
-    const shown = new NoteThread(thread, note);
-    await saveNote(this.session.attempt, note);
-    this.threads.get(note.id)?.dispose();
-    this.threads.set(note.id, shown);
-    await this.reload();
+    // Shown before it is stored, so that it can be saved again if that fails.
+    await this.save(new NoteThread(thread, note));
   }
 
   private async save(shown: NoteThread): Promise<void> {
     if (shown.body.trim() === '') return this.delete(shown);
     const note = { ...shown.note, text: shown.body };
     await saveNote(this.session.attempt, note);
+    // The watcher may have been quicker to show a new note.
+    if (this.threads.get(note.id) !== shown) this.threads.get(note.id)?.dispose();
+    this.threads.set(note.id, shown);
     shown.note = note;
     shown.setMode(vscode.CommentMode.Preview);
     await this.reload();
@@ -91,7 +93,8 @@ export class Notes extends Disposer {
   private async delete(shown: NoteThread): Promise<void> {
     const { attempt, feedback } = this.session;
     await deleteNote(attempt, shown.note);
-    shown.setMode(vscode.CommentMode.Preview);
+    this.threads.delete(shown.note.id);
+    shown.dispose();
     await this.reload();
     void vscode.window.showInformationMessage('The note is deleted.', 'Undo').then(async (choice) => {
       if (choice)
