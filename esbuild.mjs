@@ -55,5 +55,9 @@ async function toCommonJs(contents) {
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
   buildPrograms(),
-  build({ ...shared, entryPoints: ['webview-ui/task-page.ts', 'webview-ui/preview.ts'], target: 'es2022' }),
+  build({
+    ...shared,
+    entryPoints: ['webview-ui/task-page.ts', 'webview-ui/preview.ts', 'webview-ui/timeline.ts'],
+    target: 'es2022',
+  }),
 ]);

@@ -1,5 +1,9 @@
 import * as vscode from 'vscode';
 import { failuresOf } from '../model/score';
+import { Activity } from './activity/activity';
+import { registerImporting } from './activity/importing';
+import { ReadLines } from './activity/read-lines';
+import { Timeline } from './activity/timeline';
 import type { AttemptNode } from './attempts-view';
 import { TestDebugger } from './debug/test-debugger';
 import { Disposer } from './disposer';
@@ -31,7 +35,10 @@ const GREETED_KEY = 'greeted';
 /** All that a window gains by having an attempt open. */
 export class AttemptWindow extends Disposer {
   readonly scores: Scores;
+  readonly activity: Activity;
   readonly coverage: Coverage;
+  readonly readLines: ReadLines;
+  readonly timeline: Timeline;
   readonly tests: TestExplorer;
   readonly quick: QuickRuns;
   readonly statusBar: StatusBar;
@@ -50,7 +57,10 @@ export class AttemptWindow extends Disposer {
     super();
     const { feedback, connection } = this.own(session);
     this.scores = this.own(new Scores(session));
-    this.coverage = this.own(new Coverage(session, this.scores, context.workspaceState));
+    this.activity = this.own(new Activity(session));
+    this.coverage = this.own(new Coverage(session, this.scores, context.workspaceState, this.activity));
+    this.readLines = this.own(new ReadLines(this.activity, context.workspaceState));
+    this.timeline = this.own(new Timeline(context.extensionUri, this.coverage));
     this.tests = this.own(new TestExplorer(session, this.scores));
     this.quick = this.own(new QuickRuns(session, this.scores, this.tests));
     this.statusBar = this.own(showStatusBar(session, this.scores));
@@ -66,6 +76,7 @@ export class AttemptWindow extends Disposer {
       new LanguageServers(session),
       new TestDebugger(session, this.scores, this.tests, this.quick),
       new CoverageRuns(this.coverage, this.scores, this.tests, this.quick.tests),
+      registerImporting(this.activity),
       registerLenses(this.coverage),
       registerNavigation(this.coverage),
       registerExplaining(this.explanations, this.scores, this.coverage),
@@ -103,7 +114,8 @@ export class AttemptWindow extends Disposer {
 
   /** Whoever opens a prediction has come for this. */
   private async showWhatWentWrong(): Promise<void> {
-    await Promise.all([this.scores.loadLatest(), this.given.load()]);
+    await Promise.all([this.scores.loadLatest(), this.given.load(), this.activity.refresh()]);
+    if (this.activity.known) await this.timeline.show({ preserveFocus: true });
     const score = this.scores.shown?.score;
     if (this.given.fit?.state === 'held') await vscode.commands.executeCommand('benchside.showMisfit', 0);
     else if (score && failuresOf(score).length > 0)

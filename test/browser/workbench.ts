@@ -25,7 +25,9 @@ export function workbench(page) {
     async command(title) {
       // The palette closes whenever something else takes the focus, and lists no command before it is enabled.
       await eventually(async () => {
-        await page.locator('.statusbar').click({ position: { x: 800, y: 10 } });
+        // A click that timed out may still have run the command.
+        if (await page.locator('.monaco-dialog-box').isVisible()) return;
+        await page.locator('.statusbar').click({ position: { x: 800, y: 10 }, timeout: 3000 });
         await page.keyboard.press('F1');
         await quickInput.locator('input').fill(`>${title}`, { timeout: 3000 });
         await choice(title).click({ timeout: 3000 });

@@ -8,7 +8,7 @@ import { type RevealedGold, revealGold } from '../../review/attempt-gold';
 import { type AttemptReview, reviewAttempt } from '../../review/attempt-review';
 import type { MarkedFile } from '../../review/review';
 import { hasMiss, isMiss, statusLabel } from '../../review/wording';
-import { Activity } from '../activity/activity';
+import type { Activity } from '../activity/activity';
 import { Disposer } from '../disposer';
 import { Documents } from '../documents';
 import type { Scores } from '../results/scores';
@@ -36,7 +36,7 @@ export class Coverage extends Disposer {
     readonly session: Session,
     scores: Scores,
     private readonly state: vscode.Memento,
-    readonly activity = new Activity(session),
+    readonly activity: Activity,
   ) {
     super();
     const { feedback } = session;
