@@ -22,6 +22,7 @@ const layers = [
   'quick',
   'debug',
   'review',
+  'hints',
   'lines',
   'explain',
   'editor',

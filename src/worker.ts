@@ -1,5 +1,6 @@
 // The entry of the thread that `offloaded` starts.
 import * as grading from './benchmarks/offloaded';
+import { newSignaturesAside } from './hints/signatures';
 import { diagnoseAside } from './quick/details';
 import { listTestsAside } from './quick/listing';
 import { concludeAside } from './quick/results';
@@ -19,4 +20,5 @@ void serve([
   concludeAside,
   diagnoseAside,
   parseAside,
+  newSignaturesAside,
 ]);

@@ -27,6 +27,7 @@ export function summary(state: PageState, send: Send): HTMLElement {
           disabled: isExplaining,
           title: "Find which of gold's changes the attempt needs. This reveals gold.",
         }),
+      !coverage && button('showNextHint', 'Hint', { title: 'Show Next Hint' }),
       !coverage && button('revealGold', 'Reveal Gold'),
       coverage?.canCompare && button('compareAll', 'Compare', { title: 'Compare with Gold' }),
       activity ? button('showTimeline', 'Replay') : button('importTrajectory', 'Import Trajectory…'),

@@ -7,6 +7,7 @@ import { addCompareCommand } from './compare-command';
 import { addExecCommand } from './exec-command';
 import { addExplainCommand } from './explain-command';
 import { addGradeCommand } from './grade-command';
+import { addHintCommand } from './hint-command';
 import { usageError } from './inputs';
 import { addOpenCommands } from './open-commands';
 import { addPredictionCommands } from './prediction-commands';
@@ -35,6 +36,7 @@ async function main(args: readonly string[]): Promise<void> {
     addTestCommand,
     addGradeCommand,
     addCheckCommand,
+    addHintCommand,
     addReviewCommand,
     addTrajectoryCommand,
     addExplainCommand,

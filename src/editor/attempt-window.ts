@@ -18,6 +18,7 @@ import { Highlights } from './gold/highlights';
 import { registerLenses } from './gold/lenses';
 import { registerNavigation } from './gold/navigation';
 import { GoldTree } from './gold/tree';
+import { Hints } from './hints';
 import { LanguageServers } from './language/language-servers';
 import { CoverageRuns } from './lines/coverage-runs';
 import { WALKTHROUGH_KEY } from './open-task';
@@ -48,6 +49,7 @@ export class AttemptWindow extends Disposer {
   readonly given: GivenPatch;
   readonly explanations: Explanations;
   readonly testLinks: TestLinks;
+  readonly hints: Hints;
   private readonly page: TaskPage;
 
   constructor(
@@ -70,6 +72,7 @@ export class AttemptWindow extends Disposer {
     this.given = this.own(new GivenPatch(session));
     this.explanations = this.own(new Explanations(session));
     this.testLinks = this.own(new TestLinks(this.explanations, this.scores, this.coverage, this.tests));
+    this.hints = this.own(new Hints(session));
     this.page = this.own(new TaskPage(context.extensionUri, this));
     this.own(
       new Highlights(this.coverage),

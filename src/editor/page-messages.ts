@@ -118,6 +118,7 @@ export interface PageCheck {
 export type PageCommand =
   | 'score'
   | 'showFailure'
+  | 'showNextHint'
   | 'revealGold'
   | 'compareAll'
   | 'openTerminal'

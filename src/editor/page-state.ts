@@ -27,11 +27,11 @@ export interface PageSources {
 export function pageState(sources: PageSources, assessment?: Assessment): PageState {
   const { session, scores, coverage, given, explanations } = sources;
   const mayBlame = coverage.view?.kind === 'gold' && !scores.isResolved;
-  const { id, benchmark, repo, statement, unscorable } = session.task;
+  const { id, benchmark, repo, statement, unscorable, variants = [] } = session.task;
   const { model = '', attemptNumber } = session.attempt.record.prediction ?? {};
   return {
     title: id,
-    facts: [benchmark, repo, model, attemptNumber ? `try ${attemptNumber}` : ''].filter(Boolean),
+    facts: [benchmark, repo, ...variants, model, attemptNumber ? `try ${attemptNumber}` : ''].filter(Boolean),
     statement,
     isIssue: benchmark === 'swebench',
     isScoring: scores.isScoring,

@@ -11,6 +11,7 @@ const VIEW_TYPE = 'benchside.task';
 const COMMANDS: readonly PageCommand[] = [
   'score',
   'showFailure',
+  'showNextHint',
   'revealGold',
   'compareAll',
   'openTerminal',

@@ -4,7 +4,7 @@ import { BenchError } from '../model/errors';
 import { HINT_STEPS, type HintStep } from '../model/hint';
 import type { Job } from '../model/job';
 import type { Task } from '../model/task';
-import { revealGold } from '../review/attempt-gold';
+import { goldChanges } from '../review/attempt-gold';
 import type { Engine } from '../sandbox/sandbox';
 import { type Hint, hintOf } from './hint';
 
@@ -36,9 +36,8 @@ export async function takeHint(
       remedy: 'Take the hint of files, or open the task again with its interfaces.',
     });
   }
-  const unrecorded = Object.create(attempt, { recordReveal: { value: () => Promise.resolve() } }) as Attempt;
   // A script may print what it writes.
-  const gold = await revealGold(unrecorded, connect, { ...job, output: () => undefined });
+  const gold = await goldChanges(attempt, connect, { ...job, output: () => undefined });
   if (gold.kind === 'none') throw noGold(gold.reason);
   const hint = await hintOf(steps, await attempt.baseline.read([...gold.changes.keys()]), gold.changes, job);
   job.signal.throwIfAborted();

@@ -3,7 +3,7 @@ import type { HintStep } from '../model/hint';
 import type { Job } from '../model/job';
 import { isSourceFile } from '../review/source';
 import { textOf } from '../review/versions';
-import { newSignatures, type Signature } from './signatures';
+import { newSignaturesAside, type Signature } from './signatures';
 
 export interface HintedFile {
   readonly path: string;
@@ -47,12 +47,11 @@ async function signaturesOf(
 ): Promise<Hint> {
   const signatures: HintedSignature[] = [];
   const unparsed: string[] = [];
-  for (const [index, { path }] of files.entries()) {
-    job.signal.throwIfAborted();
-    job.progress('Reading signatures', index / files.length);
+  job.progress('Reading signatures');
+  for (const { path } of files) {
     const text = textOf(gold.get(path));
     if (text === undefined || !isSourceFile(path, text)) continue;
-    const found = await newSignatures(path, textOf(base.get(path)) ?? '', text);
+    const found = await newSignaturesAside(job.signal, path, textOf(base.get(path)) ?? '', text);
     if (!found) unparsed.push(path);
     for (const signature of found ?? []) signatures.push({ path, ...signature });
   }

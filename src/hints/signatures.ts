@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { grammarFor } from '../symbols/languages';
 import { withSyntaxTree } from '../symbols/parser';
 import type { Rules } from '../symbols/rule';
+import { offloaded } from '../threads/offload';
 import { headerOf } from './header';
 
 interface Declared {
@@ -45,6 +46,8 @@ export async function newSignatures(
     change: replaced.has(each.name) ? 'changed' : 'added',
   }));
 }
+
+export const newSignaturesAside = offloaded('signatures', newSignatures);
 
 /** Laying a signature out anew does not change it. */
 function keyOf({ name, owner, signature }: Declared): string {

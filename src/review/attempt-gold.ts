@@ -16,11 +16,22 @@ import type { Engine } from '../sandbox/sandbox';
 export type RevealedGold =
   { readonly kind: 'changes'; readonly changes: Changes } | Extract<Gold, { kind: 'none' }>;
 
+/** As `goldChanges`, and records that gold was revealed. */
+export async function revealGold(
+  attempt: Attempt,
+  connect: () => Promise<Engine>,
+  job: Job,
+): Promise<RevealedGold> {
+  const gold = await goldChanges(attempt, connect, job);
+  if (gold.kind === 'changes') await attempt.recordReveal();
+  return gold;
+}
+
 /**
- * Works out what gold does to the attempt's baseline, and records that it was revealed.
+ * Works out what gold does to the attempt's baseline. Whoever shows any of it must record that.
  * `connect` is called only for a gold that is a script, the first time.
  */
-export async function revealGold(
+export async function goldChanges(
   attempt: Attempt,
   connect: () => Promise<Engine>,
   job: Job,
@@ -38,7 +49,6 @@ export async function revealGold(
           job,
         );
   const { changes } = await applyToBaseline(attempt, patch, job);
-  await attempt.recordReveal();
   return { kind: 'changes', changes };
 }
 
