@@ -99,6 +99,12 @@ describe('a new user of the installed extension', function () {
     await ui.inBothThemes('stack');
   });
 
+  it('is asked before a report reveals gold', async () => {
+    await ui.command('Benchside: Export Report');
+    await ui.page.locator('.monaco-dialog-box', { hasText: 'Reveal gold?' }).waitFor();
+    await ui.confirm('Cancel');
+  });
+
   it('reveals gold, and goes to the miss', async () => {
     await ui.taskPage.getByRole('button', { name: 'Reveal Gold' }).click();
     await ui.taskPage.getByRole('button', { name: 'pantry/storage.py' }).click();
@@ -118,10 +124,46 @@ describe('a new user of the installed extension', function () {
     await ui.inBothThemes('compare');
   });
 
-  it('finds the verdict and gold again after a reload', async () => {
+  it('writes a note on a line, and edits it', async () => {
+    const widget = ui.page.locator('.review-widget');
+    await ui.openFile('shopping.py');
+    await ui.page.locator('.view-line', { hasText: 'def shopping_list' }).click();
+    await ui.page.locator('.comment-range-glyph').first().waitFor({ state: 'attached' });
+    await ui.command('Benchside: Add Note');
+    await widget.locator('.monaco-editor').click();
+    await ui.page.keyboard.insertText('It buys the <b>high</b> end.');
+    await widget.getByRole('button', { name: 'Add Note' }).click();
+    await widget.locator('.comment-body', { hasText: '<b>high</b>' }).hover();
+    await widget.getByRole('button', { name: 'Edit Note' }).click();
+    await widget.locator('.edit-textarea .monaco-editor').click();
+    await ui.page.keyboard.press('Control+End');
+    await ui.page.keyboard.insertText(' Good.');
+    await widget.getByRole('button', { name: 'Save' }).click();
+    await widget.locator('.comment-body', { hasText: 'end. Good.' }).hover();
+    await ui.screenshot('note');
+  });
+
+  it('finds the verdict, gold and the note again after a reload', async () => {
     await ui.page.reload();
     await ui.statusBar('Unresolved · F2P 4/6').waitFor();
     await ui.taskPage.getByText('Gold coverage').waitFor();
+    await ui.page.locator('.comments-panel', { hasText: 'end. Good.' }).waitFor();
+  });
+
+  it('exports a report, as a page that loads nothing', async () => {
+    const file = join(tempFolder(), 'report.html');
+    await ui.command('Benchside: Export Report');
+    await ui.pick('HTML');
+    await ui.saveAs(file);
+    await ui.notification('The report is in').waitFor();
+    const page = await ui.page.context().newPage();
+    const requests = [];
+    page.on('request', (request) => requests.push(request.url()));
+    await page.goto(`file://${file}`);
+    await page.getByRole('heading', { name: 'Unresolved · F2P 4/6' }).waitFor();
+    await page.locator('details', { hasText: 'def shopping_list' }).getByText('<b>high</b>').waitFor();
+    await page.close();
+    assert.deepEqual(requests, [`file://${file}`]);
   });
 
   it('resets the attempt, which makes its score stale, and then deletes it', async () => {

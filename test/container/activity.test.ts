@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { sampleRun } from '../review/sample-run';
 import { deleteAttempts } from '../rig/sample';
 import { commandLine } from '../support/command';
+import { tempFolder } from '../support/folders';
 
 describe('the activity of an attempt, by the command', () => {
   const { home, run, json } = commandLine();
@@ -9,7 +12,7 @@ describe('the activity of an attempt, by the command', () => {
     functions.filter(({ path }) => path === 'pantry/storage.py').map(({ status, step }) => [status, step]);
   after(() => deleteAttempts(home));
 
-  it('opens a trajectory with its patch, and attributes the failure once it is scored', async () => {
+  it('opens a trajectory with its patch, and attributes the failure once it is scored, in a report too', async () => {
     const { attempt } = await json(['open', 'sample', '--trajectory', sampleRun(), '--no-editor']);
     await run(['score', attempt]);
     const review = await json(['review', attempt]);
@@ -25,6 +28,12 @@ describe('the activity of an attempt, by the command', () => {
       review.completed.sections.filter(({ completed }) => !completed).map(({ name }) => name),
       ['Specification > Saving'],
     );
+
+    const { stdout } = await run(['report', attempt]);
+    assert.match(stdout, /^# .*\n\n.*\n\n## Unresolved · F2P 4\/6[^]*`encode_ingredient` \| read at step 1/);
+    const file = join(tempFolder(), 'report.html');
+    assert.deepEqual(await json(['report', attempt, '--out', file]), { status: 0, format: 'html', file });
+    assert.match(readFileSync(file, 'utf8'), /^<!doctype html>[^]*test_saves_both_ends/);
   });
 
   it('records a command unless told not to, and forgets it at a reset', async () => {
