@@ -25,6 +25,8 @@ const layers = [
   'hints',
   'lines',
   'explain',
+  'notes',
+  'writeup',
   'editor',
   'cli',
 ];

@@ -12,6 +12,7 @@ import { usageError } from './inputs';
 import { addOpenCommands } from './open-commands';
 import { addPredictionCommands } from './prediction-commands';
 import { EXIT_ERROR, Reporter } from './reporter';
+import { addReportCommand } from './report-command';
 import { addReviewCommand } from './review-command';
 import { addScoreCommand } from './score-command';
 import { addTasksCommand } from './tasks-command';
@@ -40,6 +41,7 @@ async function main(args: readonly string[]): Promise<void> {
     addReviewCommand,
     addTrajectoryCommand,
     addExplainCommand,
+    addReportCommand,
     addCompareCommand,
     addPredictionCommands,
     addAttemptCommands,

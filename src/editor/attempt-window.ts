@@ -3,6 +3,7 @@ import { failuresOf } from '../model/score';
 import { Activity } from './activity/activity';
 import { registerImporting } from './activity/importing';
 import { ReadLines } from './activity/read-lines';
+import { Recorder } from './activity/recorder';
 import { Timeline } from './activity/timeline';
 import type { AttemptNode } from './attempts-view';
 import { TestDebugger } from './debug/test-debugger';
@@ -11,6 +12,7 @@ import { registerExplaining } from './explain/commands';
 import { Explanations } from './explain/explanations';
 import { registerExplanationLenses } from './explain/lenses';
 import { TestLinks } from './explain/test-links';
+import { exportReport } from './export-report';
 import { GivenPatch } from './given-patch';
 import { Badges } from './gold/badges';
 import { Coverage } from './gold/coverage';
@@ -21,6 +23,7 @@ import { GoldTree } from './gold/tree';
 import { Hints } from './hints';
 import { LanguageServers } from './language/language-servers';
 import { CoverageRuns } from './lines/coverage-runs';
+import { Notes } from './notes/notes';
 import { WALKTHROUGH_KEY } from './open-task';
 import { Checks } from './results/checks';
 import { QuickRuns } from './results/quick-runs';
@@ -50,6 +53,7 @@ export class AttemptWindow extends Disposer {
   readonly explanations: Explanations;
   readonly testLinks: TestLinks;
   readonly hints: Hints;
+  readonly notes: Notes;
   private readonly page: TaskPage;
 
   constructor(
@@ -73,6 +77,7 @@ export class AttemptWindow extends Disposer {
     this.explanations = this.own(new Explanations(session));
     this.testLinks = this.own(new TestLinks(this.explanations, this.scores, this.coverage, this.tests));
     this.hints = this.own(new Hints(session));
+    this.notes = this.own(new Notes(this.coverage, this.scores));
     this.page = this.own(new TaskPage(context.extensionUri, this));
     this.own(
       new Highlights(this.coverage),
@@ -80,11 +85,13 @@ export class AttemptWindow extends Disposer {
       new TestDebugger(session, this.scores, this.tests, this.quick),
       new CoverageRuns(this.coverage, this.scores, this.tests, this.quick.tests),
       registerImporting(this.activity),
+      new Recorder(this.activity, this.tests, this.quick),
       registerLenses(this.coverage),
       registerNavigation(this.coverage),
       registerExplaining(this.explanations, this.scores, this.coverage),
       registerExplanationLenses(this.explanations, this.scores, this.coverage),
       this.tests.onDidScore((score) => announceVerdict(score, this.coverage)),
+      feedback.command('exportReport', () => exportReport(session)),
       feedback.command('reconnect', () => connection.connect()),
       feedback.command('showScore', ({ past }: AttemptNode) => past && this.scores.show(past)),
     );

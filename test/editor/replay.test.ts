@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { ActivityLog, setActivityAside } from '../../src/attempt/activity';
+import { setActivityAside } from '../../src/attempt/activity';
+import { appendEvent } from '../../src/attempt/activity-events';
 import { goldUpdate } from '../../src/editor/activity/timeline-gold';
 import { coverageOf } from '../../src/editor/gold/page-coverage';
 import { CHECKOUT } from '../rig/tools';
@@ -50,9 +51,10 @@ describe('a window on an attempt with steps', () => {
     });
 
   it("follows the store, and shades a person's own reading only when asked", async () => {
-    const log = new ActivityLog(window.session.store, window.session.attempt);
+    // Not through the log, which takes no view once an earlier test has revealed gold.
+    const events = window.session.attempt.file('activity', 'events.jsonl');
     const lines = BASE.split('\n').slice(18, 20);
-    await log.record({ kind: 'view', path: 'pantry/storage.py', start: 19, lines });
+    await appendEvent(events, { kind: 'view', path: 'pantry/storage.py', start: 19, lines });
     await eventually(() =>
       window.activity.steps.some(({ command }) => command === 'pantry/storage.py:19-20'),
     );

@@ -37,8 +37,8 @@ export function debugSession(
   { breakpoints = {}, filters = ['uncaught'], job = quietJob() } = {},
 ) {
   const { folder } = suite.attempt;
-  const [unread, bound, texts] = [[], {}, new Map()];
-  let [adapter, seq, wake] = [undefined, 0, []];
+  const [unread, wake, bound, texts] = [[], [], {}, new Map()];
+  let [adapter, seq] = [undefined, 0];
 
   async function next(isWanted) {
     for (;;) {
