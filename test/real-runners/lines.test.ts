@@ -31,6 +31,15 @@ describe('line coverage', function () {
         image: await python39(),
         command: 'coverage run --source till -m pytest tests/test_prices.py',
       }),
+    "an environment that the task's set-up activates": async () =>
+      tillTask({
+        image: await ensureBaseImage().then(() => BASE_IMAGE),
+        setUp: [
+          'python -m venv --without-pip --system-site-packages /tmp/env && . /tmp/env/bin/activate',
+          `echo 'import sys; assert sys.prefix == "/tmp/env"' >conftest.py`,
+        ].join('\n'),
+        command: 'coverage run -m pytest tests/test_prices.py',
+      }),
     tox: async () =>
       tillTask(
         { image: await python39(), command: 'tox -e py -- tests/test_prices.py' },

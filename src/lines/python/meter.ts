@@ -3,6 +3,7 @@ import { inEnvironment } from '../../attempt/shell';
 import { BenchError } from '../../model/errors';
 import type { Job } from '../../model/job';
 import { invoke } from '../../quick/invoke';
+import { platformOfTests } from '../../quick/platform';
 import { requireRunner } from '../../quick/suite';
 import { django } from '../../runners/python/django';
 import { pytest } from '../../runners/python/pytest';
@@ -13,12 +14,11 @@ import { textFile, writeFiles } from '../../sandbox/files';
 import { ROOT_USER, type Sandbox } from '../../sandbox/sandbox';
 import { runScript } from '../../sandbox/script';
 import { TOOLS_FOLDER } from '../../tools/folder';
-import { findPlatform } from '../../tools/platform';
 import { provideTool } from '../../tools/provide';
 import type { Meter } from '../meter';
 import hook from './benchside_lines.py' with { type: 'text' };
 import pytestPlugin from './benchside_pytest.py' with { type: 'text' };
-import { measured } from './command';
+import { measured, withoutCoverageRun } from './command';
 import { COVERAGE_PY } from './pins';
 import sitecustomize from './sitecustomize.py' with { type: 'text' };
 import summarise from './summarise.py' with { type: 'text' };
@@ -42,9 +42,9 @@ export const measurePython: Meter = async (warm, order, { paths, cacheFolder }, 
   const { sandbox } = warm;
   const { signal } = job;
   const runner = requireRunner(suite);
-  const cwd = suite.attempt.record.root;
-  const program = runner.invocation(suite.facts, selection).commands[0]?.argv[0];
-  const platform = await findPlatform((argv) => sandbox.exec(inEnvironment(argv), { cwd, signal }), program);
+  const [first = { argv: [] }] = runner.invocation(suite.facts, selection).commands;
+  const argv = withoutCoverageRun(first.argv, 'python');
+  const platform = await platformOfTests(sandbox, suite, { ...first, argv }, signal);
   const { python } = platform;
   if (!python || !COVERAGE_PY.wheelFor(platform)) {
     const found = python ? `Python ${python.major}.${python.minor}` : 'no Python on its path';
@@ -58,7 +58,7 @@ export const measurePython: Meter = async (warm, order, { paths, cacheFolder }, 
   }
 
   const sources = paths.filter((path) => path.endsWith('.py'));
-  const root = suite.plan.apart?.solverRoot ?? cwd;
+  const root = suite.plan.apart?.solverRoot ?? suite.attempt.record.root;
   const tool = await provideTool(COVERAGE_PY, { sandbox, platform }, cacheFolder, job);
   const include = [`${HOOKS}/nothing`, ...sources.flatMap((path) => patternsFor(posix.join(root, path)))];
   await install(
