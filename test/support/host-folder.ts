@@ -20,5 +20,6 @@ export function hostFolder(files = {}) {
     else writeTree(root, { [path]: content });
     return old;
   };
-  return { root, side: new HostSide(root, { list }), text, put };
+  const side = Object.assign(new HostSide(root), { scan: async () => side.scanAt(await list()) });
+  return { root, side, text, put };
 }

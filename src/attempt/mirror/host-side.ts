@@ -12,26 +12,20 @@ const PARALLEL = { concurrency: 32 };
 const IN_THE_WAY = { reason: 'a file, folder or link on this machine is in its way' };
 
 export interface HostHooks {
-  /** Tracked and unignored paths. One that ends in a slash stands for all that is under it. */
-  list?(): Promise<string[]>;
   /** Windows has no executable bit, so there a file keeps the one that it is known to have. */
   isExecutable?(path: string): boolean;
   /** Called with each file that is about to be replaced or deleted. */
   beforeOverwrite?(path: string, entry: FileEntry): Promise<void>;
 }
 
-/** The mirror. It never reads or writes through a link, so nothing leads it out of its folder. */
-export class HostSide implements Side {
+/** A folder of this machine. It never reads or writes through a link, so nothing leads it out. */
+export class HostSide implements Omit<Side, 'scan'> {
   constructor(
     private readonly root: string,
     private readonly hooks: HostHooks = {},
   ) {}
 
-  async scan(): Promise<Map<string, Sighting>> {
-    return this.scanAt((await this.hooks.list?.()) ?? []);
-  }
-
-  /** Scans these paths only, which are given as `list` gives them. */
+  /** Scans these paths only. One that ends in a slash stands for all that is under it. */
   async scanAt(paths: readonly string[]): Promise<Map<string, Sighting>> {
     const scannedAtMs = Date.now();
     const listed = await Promise.all(paths.map((path) => this.expand(path)));

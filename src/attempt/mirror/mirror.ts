@@ -14,12 +14,12 @@ import { type Side, type Sighting, type Version, versionOf } from './side';
 import type { Agreement } from './sync';
 
 /** The attempt's mirror as one end of a sync. */
-export function mirrorSide(attempt: Attempt, agreements?: ReadonlyMap<string, Agreement>): HostSide {
+export function mirrorSide(attempt: Attempt, agreements?: ReadonlyMap<string, Agreement>): Side {
   return new MirrorSide(attempt, agreements);
 }
 
 /** Has Git find what has changed, which it does sooner, and in another process. */
-class MirrorSide extends HostSide {
+class MirrorSide extends HostSide implements Side {
   constructor(
     private readonly attempt: Attempt,
     agreements?: ReadonlyMap<string, Agreement>,
@@ -31,7 +31,7 @@ class MirrorSide extends HostSide {
     });
   }
 
-  override async scan(): Promise<Map<string, Sighting>> {
+  async scan(): Promise<Map<string, Sighting>> {
     const [differing, baseline] = await Promise.all([this.differing(), this.attempt.baseline.versions()]);
     const sightings = new Map<string, Sighting>();
     for (const [path, version] of baseline)
