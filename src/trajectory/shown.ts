@@ -13,10 +13,12 @@ const CUTS = [
   /\n<\/output_head>\n<elided_chars>\n.*\n<\/elided_chars>\n<output_tail>\n/,
   /<response clipped>(?:<NOTE>[^]*?<\/NOTE>)?/,
   /\n?\[\.\.\. (?:Observation truncated due to length|output limited to \d+ bytes[^\]\n]*) \.\.\.\]\n?/,
-  /\n?\n?\.\.\. \[\d+ (?:lines|characters) truncated\] \.\.\.\n?\n?/,
+  /\n?\n?\.\.\. \[\d[\d,.\s]* (?:lines|characters) (?:truncated|omitted)\] \.\.\.\n?\n?/,
   /\n?\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]\n?\n?/,
   /\n?\.\.\. \[CONTENT TRUNCATED\] \.\.\.\n?/,
 ];
+/** One of them, for output that is logged as a head and a tail. */
+export const CUT_MARK = '\n... [CONTENT TRUNCATED] ...\n';
 const CUT = new RegExp(CUTS.map(({ source }) => source).join('|'));
 
 /** As `cat -n` and `nl` number lines, and as agents' viewers do. Terminals turn the tab into spaces. */

@@ -74,6 +74,19 @@ describe('A mini-swe-agent trajectory', () => {
     }
   });
 
+  it('of v2 may have its results as JSON', async () => {
+    const messages = [
+      ['cat a.py', { returncode: 0, output: lines(1, 9) }],
+      ['cat a.py', { returncode: 0, output_head: 'line 1\nli', output_tail: '8\nline 9\n' }],
+      ['pytest', { returncode: 1, output: 'F' }],
+    ].flatMap(([command, result]) => [
+      { role: 'assistant', extra: { actions: [{ command }] } },
+      { role: 'user', content: JSON.stringify(result, null, 2) },
+    ]);
+    const { told } = await load({ 'run.json': { trajectory_format: 'mini-swe-agent-1.1', messages } });
+    assert.deepEqual(told, ['read a.py:1-9', 'read a.py:1-1, read a.py:?', 'tests fail']);
+  });
+
   it('of v2 counts what the model was shown, not the raw output', async () => {
     const content = `<returncode>0</returncode>\n<warning>\nToo long.\n</warning><output_head>\nline 1\nli\n</output_head>\n<elided_chars>\n9 characters elided\n</elided_chars>\n<output_tail>\n8\nline 9\n\n</output_tail>`;
     const actions = [
@@ -198,6 +211,15 @@ describe('A Claude Code trajectory', () => {
       'network',
       'uninterpreted',
     ]);
+  });
+
+  it('does not take tests that went to the background to have passed', async () => {
+    const answers = [
+      'Command running in background with ID: b1. Output is being written to: /tmp/b1.output',
+      'Command did not complete within its 120s timeout and was moved to the background (ID: b2).',
+    ];
+    const session = claudeSession(answers.map((answer) => ['Bash', { command: 'pytest' }, answer]));
+    assert.deepEqual((await load({ 'session.jsonl': session })).told, ['tests ran', 'tests ran']);
   });
 
   it('of stream-json holds the steps of its sub-agents, and may come from Windows', async () => {
@@ -338,6 +360,22 @@ describe('A Gemini CLI trajectory', () => {
     );
   });
 
+  it('counts only what is left of a long output, and keeps its status', async () => {
+    const cut = (head, tail) =>
+      `Output too large. Showing first 8,000 and last 32,000 characters. For full output see: /tmp/x.txt\n${head}\n\n... [1,234 characters omitted] ...\n\n${tail}`;
+    const toolCalls = [
+      ['cat a.py', cut('Output: x\ny\nz', 'p\nq\nProcess Group PGID: 7')],
+      [
+        'pytest',
+        cut('<untrusted_context>\nOutput: .', '.\nExit Code: 1\nProcess Group PGID: 7\n</untrusted_context>'),
+      ],
+      ['cat a.py', '<tool_output_masked>\nOutput: x\nProcess Group PGID: 7\n</tool_output_masked>'],
+      ['grep x a.py', 'Command exited with code: 1'],
+    ].map(([command, output]) => call('run_shell_command', { command }, output));
+    const { told } = await load({ 's.json': { messages: [{ type: 'gemini', toolCalls }] } });
+    assert.deepEqual(told, ['read a.py:1-2, read a.py:?', 'tests fail', 'read a.py:1-1', '']);
+  });
+
   it('of stream-json has only the range that was asked for', async () => {
     const { told, steps } = await load({
       'stream.jsonl': jsonLines([
@@ -388,6 +426,20 @@ describe('An ATIF trajectory', () => {
       ['trajectory.json', 'sub.json', 'next.json'].map((name) => join(folder, name)),
     );
     assert.deepEqual(warnings, []);
+  });
+
+  it("leaves out Harbor's copy of each result of Claude Code", async () => {
+    const bash = (command, content) => step('Bash', { command }, { content });
+    const config = '[flake8]\n\n[metadata]\nname = shop';
+    const { told } = await load({
+      'trajectory.json': atif([
+        bash('cat setup.cfg', `${config}\n\n[stdout]\n${config}\n[metadata] {"noOutputExpected": false}`),
+        bash('grep x a.py', '(Bash completed with no output)\n\n[metadata] {"noOutputExpected": false}'),
+        bash('make', 'Built\n\n[stdout]\nBuilt'),
+        bash('pytest', 'Exit code 1\nF\n\n[error] tool reported failure'),
+      ]),
+    });
+    assert.deepEqual(told, ['read setup.cfg:1-4', '', 'build pass', 'tests fail']);
   });
 
   it('is not followed out of its folder', async () => {

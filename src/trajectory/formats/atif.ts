@@ -1,10 +1,13 @@
 // Harbor's Agent Trajectory Interchange Format.
 import type { Row } from '../../model/task';
-import { type Call, CallList, content, type Follow, type Format, row, rows, text } from '../log';
+import { type Call, CallList, content, type Follow, type Format, type Result, row, rows, text } from '../log';
 import { terminalCalls } from './terminus';
 
 /** These start a shell for each command. */
 const FRESH_SHELL = /codex|gemini|mini-swe/;
+/** Harbor follows each result of Claude Code with its own record of it, which repeats the output. */
+const APPENDIX =
+  /(?:^|\n\n)\[(?:std(?:out|err)\]\n|(?:interrupted|is_image)\] True|metadata\] \{|error\] tool reported failure)/;
 
 export const atif: Format = {
   name: 'atif',
@@ -61,21 +64,27 @@ function addStep(list: CallList, step: Row, results: readonly Row[], hasChildren
     const result =
       results.find((each) => each.source_call_id && each.source_call_id === call.tool_call_id) ??
       unnamed[index];
-    const output = content(result?.content);
-    const isError =
-      /^<tool_use_error>|\[error\] tool reported failure/m.test(output) ||
-      row(result?.extra).is_error === true;
     return {
       reply: step,
       tool: text(call.function_name) ?? 'unknown',
       kind: hasChildren && result?.subagent_trajectory_ref ? 'delegated' : undefined,
       input: row(call.arguments),
       at,
-      result: result && { output, isError },
+      result: result && resultOf(result),
     };
   });
   const screen = results.map((result) => content(result.content)).join('\n');
   for (const call of terminalCalls(made, screen)) list.add(call);
+}
+
+function resultOf(result: Row): Result {
+  const whole = content(result.content);
+  const isError =
+    /^<tool_use_error>|\[error\] tool reported failure\s*$/.test(whole) ||
+    row(result.extra).is_error === true;
+  const end = whole.search(APPENDIX);
+  if (end < 0) return { output: whole, isError };
+  return { output: whole.slice(0, end), isError, exitCode: isError ? undefined : 0 };
 }
 
 /** Models without function calling write their calls out: Terminus's as JSON, and OpenHands's as tags. */

@@ -1,5 +1,6 @@
 // Agents wrap a command's output in text of their own. ATIF keeps that text, so it is known by its look.
 import { integer, type Result, row, text } from '../log';
+import { CUT_MARK } from '../shown';
 
 type Unwrap = (output: string) => Partial<Result> | undefined;
 
@@ -35,6 +36,15 @@ const miniSweAgent: Unwrap = (output) => {
   };
 };
 
+/** The form of its default configuration. That for SWE-bench has the tags. */
+const miniSweAgentJson: Unwrap = (output) => {
+  const parsed = /^\{\s*"returncode":/.test(output) ? row(output) : {};
+  const parts = [parsed.output, parsed.output_head, parsed.output_tail].flatMap((part) => text(part) ?? []);
+  return parts.length > 0
+    ? { output: parts.join(CUT_MARK), exitCode: integer(parsed.returncode) }
+    : undefined;
+};
+
 const openHands: Unwrap = (output) => {
   const start = output.search(
     /\n?^\[(The command completed with exit code|Current working directory:|Command finished with exit code) /m,
@@ -60,6 +70,12 @@ const gemini: Unwrap = (output) => {
   };
 };
 
+/** Gemini CLI's stream has what the user saw, which tells the status only of a command that printed nothing. */
+const geminiStream: Unwrap = (output) => {
+  const code = /^Command exited with code: (\d+)$/.exec(output)?.[1];
+  return code === undefined ? undefined : { output: '', exitCode: Number(code) };
+};
+
 const claudeCode: Unwrap = (output) => {
   const [header = '', code] = /^(?:Error: )?Exit code (\d+)(?:\n|$)/.exec(output) ?? [];
   const [footer = '', cwd] = /\n?Shell cwd was reset to (.+)$/.exec(output) ?? [];
@@ -72,14 +88,40 @@ const claudeCode: Unwrap = (output) => {
   return { output: preview ?? body, exitCode: integer(code), cwd };
 };
 
+const WRAPPERS = [
+  codex,
+  olderCodex,
+  miniSweAgent,
+  miniSweAgentJson,
+  openHands,
+  gemini,
+  geminiStream,
+  claudeCode,
+];
+
 const SILENCE =
   /^(\(Bash completed with no output\)|\(No (content|output)\)|Your command ran successfully and did not produce any output\.)\s*$/;
 
+/** The call succeeded, but the command has yet to end. */
+const BACKGROUND =
+  /^Command (running in background|was manually backgrounded|moved to background|did not complete .* moved to the background) /;
+
+/** What Gemini CLI puts around any tool's result, from the outside in. */
+const GEMINI_LAYERS = [
+  /^<tool_output_masked>\n([^]*)\n<\/tool_output_masked>\s*$/,
+  /^Output too large\. Showing first .*\n([^]*)/,
+  /^Tool output was too large and has been truncated\.\n[^]*?Truncated part of the output:\n([^]*)/,
+  /^<untrusted_context\b.*>\n([^]*)\n<\/untrusted_context>\s*$/,
+];
+
 /** What the log says in its own fields wins over what the text says. */
-export function unwrapResult(result: Result): Result {
-  if (SILENCE.test(result.output)) return { ...result, output: '' };
-  for (const unwrap of [codex, olderCodex, miniSweAgent, openHands, gemini, claudeCode]) {
-    const inner = unwrap(result.output);
+export function unwrapResult(given: Result): Result {
+  const output = GEMINI_LAYERS.reduce((outer, layer) => layer.exec(outer)?.[1] ?? outer, given.output);
+  const result = { ...given, output };
+  if (BACKGROUND.test(output)) return { ...result, output: '', exitCode: undefined };
+  if (SILENCE.test(output)) return { ...result, output: '' };
+  for (const unwrap of WRAPPERS) {
+    const inner = unwrap(output);
     if (!inner) continue;
     return {
       output: inner.output ?? '',

@@ -54,12 +54,13 @@ const TABLE: readonly (readonly [names: string, tool: Tool])[] = [
     'think todowrite todoread write_todos update_plan todo_list task_tracker task_tracking',
     () => ({ purpose: 'plan' }),
   ],
+  ['plan update_topic enter_plan_mode exit_plan_mode', () => ({ purpose: 'plan' })],
   ['enterplanmode exitplanmode taskcreate taskupdate tasklist taskget', () => ({ purpose: 'plan' })],
   [
     'message finish submit mark_task_complete save_memory toolsearch skill askuserquestion view_image',
     () => ({}),
   ],
-  ['killshell killbash bashoutput write_stdin keys delegated', () => ({})],
+  ['killshell killbash taskstop bashoutput taskoutput write_stdin keys delegated', () => ({})],
 ];
 
 const TOOLS = new Map(TABLE.flatMap(([names, tool]) => names.split(' ').map((name) => [name, tool])));
