@@ -16,6 +16,7 @@ const gold = { 'p/a.py': GOLD, 'p/b.py': GOLD };
 const both = { 'p/a.py': OWN, 'p/b.py': OWN };
 
 const fix = (name, more?) => edit(`p/${name}.py`, '= 0', '= 2', more);
+const sed = (name, more?) => step({ edits: [{ path: `p/${name}.py`, kind: 'change', ...more }] });
 const check = (passed, targets = []) => step({ command: 'pytest', check: { passed, targets } });
 const say = (message) => step({ tool: 'message', message });
 const misedit = (name, command = 'edit') => step({ command, failed: true, failedEdits: [`p/${name}.py`] });
@@ -74,6 +75,7 @@ describe('attribution', () => {
     ],
     ['retry-without-change 0.6 1 2', both, [fail, fail], [fail, fix('a'), fail]],
     ['reverted-own-change 1 2', onlyA, sound, [fix('a'), fix('c')]],
+    ['reverted-own-change 1 1 2', onlyA, [sed('b'), sed('b', { isRevert: true })], [sed('b')]],
     [
       'reverted-own-change 0.6 1 3',
       both,

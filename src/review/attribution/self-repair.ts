@@ -71,7 +71,14 @@ export const retryWithoutChange: Rule = ({ acts }) => {
 };
 
 export const revertedOwnChange: Rule = ({ acts, gold, outcome }) => {
-  const left = new Set(outcome === 'patch-failed' ? [] : pathsOf(gold.filter((file) => !isEdited(file))));
+  // `sed -i` succeeds where it matches nothing, so an edit of unknown text may never have been there to undo.
+  const certain = pathsOf(
+    acts
+      .flatMap(({ edits }) => edits)
+      .filter(({ kind, replacements, isRevert }) => kind !== 'change' || replacements?.length || isRevert),
+  );
+  const unchanged = outcome === 'patch-failed' ? [] : pathsOf(gold.filter((file) => !isEdited(file)));
+  const left = new Set(unchanged.filter((path) => certain.includes(path)));
   const lost = acts.filter(({ sourceEdits }) => sourceEdits.some((path) => left.has(path)));
   if (lost.length > 0) {
     const files = [...left].filter((path) => lost.some(({ sourceEdits }) => sourceEdits.includes(path)));
