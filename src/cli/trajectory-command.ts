@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
-import { PHASES, type Read, type Step, type Trajectory } from '../model/activity';
+import type { Read, Step, Trajectory } from '../model/activity';
 import { clip, listed } from '../model/text';
+import { counted } from '../review/assessment-wording';
+import { phaseShares } from '../review/phase-shares';
+import { percent } from '../review/wording';
 import { readTrajectory } from '../trajectory/read';
 import { plain, type Reporter, styled, table } from './reporter';
 
@@ -45,7 +48,7 @@ function asJson({ format, model, task, steps }: Trajectory): object {
 function asText({ format, model, task, steps }: Trajectory): string[] {
   const turns = steps.at(-1)?.turn ?? 0;
   const files = (paths: readonly { path: string }[]): string =>
-    count(new Set(paths.map(({ path }) => path)).size, 'file');
+    counted(new Set(paths.map(({ path }) => path)).size, 'file');
   const unclear = steps.flatMap(({ uninterpreted }, index) => uninterpreted.map(() => String(index + 1)));
   return [
     styled('bold', [format, model, task].filter(Boolean).join(' · ')),
@@ -58,27 +61,14 @@ function asText({ format, model, task, steps }: Trajectory): string[] {
       ]),
     ),
     '',
-    ...table(phaseShares(steps)),
+    ...table(phaseShares(steps).map(({ phase, share }) => [phase, `${percent(share).padStart(4)} of turns`])),
     '',
-    `${count(steps.length, 'step')} in ${count(turns, 'turn')}. ` +
+    `${counted(steps.length, 'step')} in ${counted(turns, 'turn')}. ` +
       `Read ${files(steps.flatMap(({ reads }) => reads))} and edited ${files(steps.flatMap(({ edits }) => edits))}.`,
     unclear.length === 0
       ? 'Every command was interpreted.'
-      : `${count(unclear.length, 'command')} could not be interpreted, and may have read or edited more: see ${unclear.length === 1 ? 'step' : 'steps'} ${listed([...new Set(unclear)], { most: 10 })}.`,
+      : `${counted(unclear.length, 'command')} could not be interpreted, and may have read or edited more: see ${unclear.length === 1 ? 'step' : 'steps'} ${listed([...new Set(unclear)], { most: 10 })}.`,
   ];
-}
-
-/** A turn with several steps is shared among them. */
-function phaseShares(steps: readonly Step[]): string[][] {
-  const sizes = new Map<number, number>();
-  for (const { turn } of steps) sizes.set(turn, (sizes.get(turn) ?? 0) + 1);
-  return PHASES.map((phase) => {
-    const turns = steps.reduce(
-      (sum, step) => sum + (step.phase === phase ? 1 / sizes.get(step.turn)! : 0),
-      0,
-    );
-    return [phase, `${Math.round((100 * turns) / sizes.size)}%`.padStart(4) + ' of turns'];
-  });
 }
 
 function summary({ reads, edits, seen, check, failed, command, message, uninterpreted }: Step): string {
@@ -92,15 +82,11 @@ function summary({ reads, edits, seen, check, failed, command, message, uninterp
     check && `${verdict}: ${oneLine(listed(check.targets) || command)}`,
     uninterpreted[0] !== undefined && `not interpreted: ${oneLine(uninterpreted[0])}`,
   ].filter(Boolean);
-  const hits = seen.length > 0 ? ` (saw ${count(new Set(seen.map(({ path }) => path)).size, 'path')})` : '';
+  const hits = seen.length > 0 ? ` (saw ${counted(new Set(seen.map(({ path }) => path)).size, 'path')})` : '';
   if (parts.length > 0) return parts.join('; ') + (failed ? '; a part failed' : '');
   return (failed ? 'failed: ' : '') + oneLine(command || `“${message ?? ''}”`) + hits;
 }
 
 function place({ path, start, end }: Read): string {
   return start === undefined ? path : `${path}:${start}-${end ?? ''}`;
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
