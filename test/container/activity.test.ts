@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sampleRun } from '../review/sample-run';
+import { FLAWED, sampleRun } from '../review/sample-run';
 import { deleteAttempts } from '../rig/sample';
 import { commandLine } from '../support/command';
 import { tempFolder } from '../support/folders';
@@ -34,6 +34,20 @@ describe('the activity of an attempt, by the command', () => {
     const file = join(tempFolder(), 'report.html');
     assert.deepEqual(await json(['report', attempt, '--out', file]), { status: 0, format: 'html', file });
     assert.match(readFileSync(file, 'utf8'), /^<!doctype html>[^]*test_saves_both_ends/);
+  });
+
+  it('opens a prediction with the trajectory that lies beside it', async () => {
+    const [{ id }] = (await json(['tasks', 'sample'])).tasks;
+    const folder = tempFolder({
+      'preds.json': JSON.stringify({ [id]: { instance_id: id, model_patch: readFileSync(FLAWED, 'utf8') } }),
+      [`${id}/${id}.traj.json`]: readFileSync(sampleRun()),
+    });
+    const predictions = join(folder, 'preds.json');
+    const { attempt } = await json(['open', 'sample', '--predictions', predictions, '--no-editor']);
+    assert.deepEqual(inStorage(await json(['review', attempt])), [
+      ['read', 1],
+      ['seen', 2],
+    ]);
   });
 
   it('records a command unless told not to, and forgets it at a reset', async () => {
