@@ -75,7 +75,7 @@ const STAGE_FOLDERS = [
 ];
 
 /** How many files run at once. Container tests mostly wait for the engine. */
-const JOBS: Record<string, number> = { unit: 2, container: 3, data: 2 };
+const JOBS: Record<string, number> = { unit: 2, container: 3, browser: 2, data: 2 };
 
 export const DEFAULT_STAGES = ['lint', 'unit', 'container', 'package', 'editor', 'browser'];
 

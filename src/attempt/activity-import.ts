@@ -27,7 +27,7 @@ export function readTrajectoryFor(
   job: Job,
 ): Promise<ImportedTrajectory> {
   return readTrajectory(file, { task }, job).catch((error: unknown) => {
-    if (codeOf(error) !== 'task-not-found') throw error;
+    if (codeOf(error) !== 'unknown-task') throw error;
     return readTrajectory(file, {}, job).catch(() => Promise.reject(error as Error));
   });
 }

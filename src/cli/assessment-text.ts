@@ -1,7 +1,7 @@
 import type { Attribution, Completion } from '../model/attribution';
-import { clip } from '../model/text';
+import { clip, counted } from '../model/text';
 import type { ActivitySummary } from '../review/assessment';
-import { activityLabel, counted, groundsLabel, lookupLabel } from '../review/assessment-wording';
+import { activityLabel, groundsLabel, lookupLabel } from '../review/assessment-wording';
 import { completionLabel, findingLabel, percent } from '../review/wording';
 import { plain, styled } from './reporter';
 

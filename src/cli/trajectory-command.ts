@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { Read, Step, Trajectory } from '../model/activity';
-import { clip, listed } from '../model/text';
-import { counted } from '../review/assessment-wording';
+import { clip, counted, listed } from '../model/text';
 import { phaseShares } from '../review/phase-shares';
 import { percent } from '../review/wording';
 import { readTrajectory } from '../trajectory/read';

@@ -3,6 +3,7 @@ import { codeOf } from '../model/errors';
 import type { Job, Warning } from '../model/job';
 import { failuresOf, isFailure, type Score } from '../model/score';
 import type { Task } from '../model/task';
+import { counted } from '../model/text';
 import { invoke } from '../quick/invoke';
 import { runQuickly } from '../quick/run';
 import type { Suite } from '../quick/suite';
@@ -12,7 +13,6 @@ import type { Unit } from './explanation';
 import type { Hybrids } from './graft/hybrids';
 import type { Judges, Ruling } from './search';
 import { TimeLimit, withinLimits } from './time-limit';
-import { count } from './wording';
 
 export interface TrialOptions extends Pick<ScoreOptions, 'suite' | 'overrides'> {
   readonly budget: number;
@@ -64,7 +64,7 @@ export class Trials {
   }
 
   get warnings(): Warning[] {
-    const message = `${count(this.timeouts, 'run')} of the search passed the time limit, and counted as failing.`;
+    const message = `${counted(this.timeouts, 'run')} of the search passed the time limit, and counted as failing.`;
     return this.timeouts > 0 ? [{ code: 'run-timed-out', message }] : [];
   }
 
@@ -118,7 +118,7 @@ export class Trials {
     this.runs[kind]++;
     const number = `${this.runs.quick + this.runs.official} of at most ${this.options.budget}`;
     this.job.progress(
-      isAside ? step : `${step} ${number}, with ${count(this.suspects, 'change')} in question`,
+      isAside ? step : `${step} ${number}, with ${counted(this.suspects, 'change')} in question`,
     );
     const ignore = (): void => undefined;
     return { signal: this.job.signal, progress: ignore, output: ignore, warn: ignore };
@@ -135,7 +135,7 @@ export class Trials {
     if (passed === undefined) this.timeouts++;
     const result = passed === undefined ? 'timed out' : passed ? 'passes' : 'fails';
     this.job.output(
-      `With ${units.length} of ${count(this.bench.hybrids.parts.length, 'change')}: ${result} (${kind})\n`,
+      `With ${units.length} of ${counted(this.bench.hybrids.parts.length, 'change')}: ${result} (${kind})\n`,
     );
     return passed ?? false;
   }

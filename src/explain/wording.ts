@@ -1,11 +1,8 @@
+import { counted } from '../model/text';
 import type { Explanation, Reach, Unit } from './explanation';
 
 const MOST_NAMED = 4;
 const NUMBERS = ['no', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'];
-
-export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number} ${number === 1 ? noun : plural}`;
-}
 
 /** What follows "gold's" or "your". */
 export function unitLabel({ kind, name, path, status, effect }: Unit): string {
@@ -26,7 +23,7 @@ export function resolvedSummary(units: readonly Unit[]): string {
 }
 
 export function undecidedSummary(budget: number): string {
-  return `No set of gold's changes was confirmed to resolve within the budget of ${count(budget, 'run')}.`;
+  return `No set of gold's changes was confirmed to resolve within the budget of ${counted(budget, 'run')}.`;
 }
 
 export function explainedSummary(

@@ -4,6 +4,11 @@ export function clip(text: string, maxChars: number): string {
   return text.length > maxChars ? `${text.slice(0, maxChars - 1)}…` : text;
 }
 
+/** Such as `1 task` or `2,294 tasks`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+}
+
 /** The first few, for use in a sentence: `a, b, c and 2 more`. */
 export function listed(names: readonly string[], { most = MOST_LISTED, separator = ', ' } = {}): string {
   const more = names.length - most;

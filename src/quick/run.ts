@@ -54,7 +54,7 @@ export async function runQuickly(
   const early = capture();
   early.catch(() => undefined);
   await attempt.recordTestsShown();
-  const test = async (warm: WarmContainer): Promise<Finished> => {
+  const test = async (warm: WarmContainer): Promise<Finished | undefined> => {
     const submission = await (Date.now() - startedAtMs < FRESH_MS ? early : early.then(capture, capture));
     const { changes, patch } = submission;
     const selection = selectionOf(
@@ -68,7 +68,8 @@ export async function runQuickly(
       if (result) options.onResult?.(result);
     };
     await warm.follow(changes);
-    const build = await warm.build();
+    const build = await warm.build(!options.changes);
+    if (!options.changes && warm.mayRunOthers) return void (await warm.sandbox.remove());
 
     let detailed: Detailed;
     if (build.state === 'stopped') {
@@ -87,7 +88,9 @@ export async function runQuickly(
     }
     const { tests, sources } = detailed;
     if (!options.changes) await recordFailures(suite, selection, tests);
-    const warnings = warningsOf(suite, submission, build.state);
+    const warnings = warningsOf(suite, submission, build.state).filter(
+      ({ code }) => !options.changes || code !== 'hidden-test-touched',
+    );
     return {
       run: { tests, warnings, runner: runner.name, durationMs: Date.now() - startedAtMs },
       sources,
@@ -96,9 +99,10 @@ export async function runQuickly(
     };
   };
   const isSpoiling = options.changes !== undefined && (await leavesTraces(suite, options.changes));
-  return WarmContainer.use(engine, suite, { ...options, job }, (warm) =>
+  const finished = await WarmContainer.use(engine, suite, { ...options, job }, (warm) =>
     test(warm).finally(() => isSpoiling && warm.sandbox.remove()),
   );
+  return finished ?? runQuickly(engine, suite, options, job);
 }
 
 async function standIn({ attempt }: Suite, changes: Changes): Promise<Submission> {

@@ -28,6 +28,8 @@ interface WarmRecord {
   readonly owner: string;
   readonly overlay: Overlay;
   readonly build: BuildState;
+  /** It has built other changes than the attempt's, such as gold's. */
+  readonly hasBuiltOthers?: boolean;
   /** Found set, it means that its user was killed, and so left its tests running. */
   readonly isInUse?: boolean;
 }
@@ -136,13 +138,19 @@ export class WarmContainer {
     );
   }
 
+  /** A step has failed, and so may have left in place what it made of other changes than the attempt's. */
+  get mayRunOthers(): boolean {
+    return this.record.build === 'flawed' && this.record.hasBuiltOthers === true;
+  }
+
   /** Takes the task's steps between the patch and the tests, unless no change has called for them since. */
-  async build(): Promise<{ readonly state: BuildState; readonly output: string }> {
+  async build(isOwn: boolean): Promise<{ readonly state: BuildState; readonly output: string }> {
     const { build } = this.suite.plan;
     const { build: state } = this.record;
     if (!build || state === 'done' || state === 'flawed')
       return { state: build ? state : 'done', output: '' };
     this.job.progress('Building');
+    if (!isOwn) this.note({ hasBuiltOthers: true });
     const transcript = new Transcript();
     const exitCode = await this.exec(
       inEnvironment(['bash', '-c', buildScript]),

@@ -1,5 +1,5 @@
 import { type Finding, HIGH, type Lookup } from '../model/attribution';
-import { listed } from '../model/text';
+import { counted, listed } from '../model/text';
 import type { ActivitySummary } from './assessment';
 
 const MOST_STEPS = 5;
@@ -24,10 +24,6 @@ export function groundsLabel({ confidence, steps }: Finding): string {
   return [`${confidence === HIGH ? 'high' : 'medium'} confidence`, stepsLabel(steps)]
     .filter(Boolean)
     .join('; ');
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function stepsLabel(steps: readonly number[]): string {

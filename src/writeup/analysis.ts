@@ -1,8 +1,8 @@
 // How the solver went about it: the blame, the measures and the phases.
 import type { Step } from '../model/activity';
 import type { Finding } from '../model/attribution';
-import { clip } from '../model/text';
-import { activityLabel, counted, groundsLabel, lookupLabel } from '../review/assessment-wording';
+import { clip, counted } from '../model/text';
+import { activityLabel, groundsLabel, lookupLabel } from '../review/assessment-wording';
 import { MEASURES, valueOf } from '../review/measures';
 import { phaseShares } from '../review/phase-shares';
 import { completionLabel, findingLabel, measureLabel, percent, publishedLabel } from '../review/wording';

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { ActivityLog, setActivityAside } from '../../src/attempt/activity';
 import { KeptOutput } from '../../src/attempt/activity-output';
 import { setRecording } from '../../src/attempt/activity-switch';
@@ -103,6 +104,13 @@ describe("an attempt's activity", () => {
     assert.equal((await log.read(job)).steps.length, 4);
     await log.import(sampleRun({ instance_id: 'c__d-2' }), job);
     assert.deepEqual([warnings, readdirSync(attempt.file('activity')).length], [['other-task'], 2]);
+  });
+
+  it("reads OpenHands' output for one other task, with that warning", async () => {
+    const history = [{ id: 1, source: 'agent', action: 'run', args: { command: 'ls' } }];
+    const line = JSON.stringify({ instance_id: 'c__d-2', history });
+    await log.import(join(tempFolder({ 'output.jsonl': `${line}\n` }), 'output.jsonl'), job);
+    assert.deepEqual([warnings, (await log.read(job)).steps.length], [['other-task'], 1]);
   });
 
   it('starts over when set aside, which keeps the old steps', async () => {

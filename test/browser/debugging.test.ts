@@ -65,7 +65,7 @@ describe("someone with an agent's failed run", function () {
   it('sees why a patch does not apply', async () => {
     await openRunOf(task.patches.doesNotApply);
     await ui.statusBar('Patch did not apply · imported').waitFor();
-    await ui.taskPage.getByText('The patch does not apply').waitFor();
+    await ui.taskPage.getByText('The patch does not apply as given').waitFor();
     await ui.taskPage.locator('mark', { hasText: 'return " ".join(parts)' }).waitFor();
     await ui.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
     await ui.inBothThemes('misfit');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { scoreHistory } from '../../src/scoring/history';
 import { eventually } from '../support/eventually';
@@ -7,7 +7,7 @@ import { eventually } from '../support/eventually';
 /** The attempt has been scored by now, and is resolved. */
 describe('quick runs in a window', () => {
   const runs = [];
-  let window, parsing, verdict, history;
+  let window, parsing, original, verdict, history;
   before(async () => {
     window = await vscode.extensions.getExtension('benchside.benchside').activate();
     await eventually(() => window.quick.profile !== undefined);
@@ -15,9 +15,11 @@ describe('quick runs in a window', () => {
       runs.push(tests.map(({ id, status }) => `${status} ${id.split('::').at(-1)}`)),
     );
     parsing = await vscode.workspace.openTextDocument(window.session.uriOf('pantry/parsing.py'));
+    original = parsing.getText();
     verdict = window.scores.shown;
     history = await scoreHistory(window.session.attempt);
   });
+  after(() => writeFileSync(parsing.uri.fsPath, original));
   const item = (...ids) =>
     ids.reduce((parent, id) => parent.children.get(id), { children: window.tests.controller.items });
   const BREAKAGE = 'raise ImportError("broken")\n';

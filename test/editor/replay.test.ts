@@ -136,6 +136,7 @@ describe('a window on an attempt with steps', () => {
       `${BASE}\n\n${functions}from .ranges import Range\nencode_ingredient, decode_ingredient = encode, decode\n`,
     );
     await run('score');
+    assert.equal(window.scores.shown.score.outcome, 'resolved');
     await eventually(() => assert.match(coverageOf(window.coverage).headline, /^A different fix/));
     const labels = [
       ...(await lenses()).map(({ title }) => title),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { readReports } from '../../src/lines/reports/read';
 import { BASE_IMAGE, ensureBaseImage } from '../rig/images';
 import { tempFolder, writeTree } from '../support/folders';
-import { assertTillOnGold, attemptAt, GOLD, PRICES, TAX, tillTask } from '../tasks/till';
+import { assertTillOnGold, attemptAt, GOLD, NET, PRICES, TAX, tillTask } from '../tasks/till';
 import { projectTask } from './project-task';
 import { djangoProject, sympyProject } from './python-projects';
 import { condaPythonImage, JACOCO, jacocoImage, JAVA_PROJECT, nodeImage } from './toolchains';
@@ -227,5 +227,23 @@ class PricesTest(unittest.TestCase):
       assert.deepEqual([status, error.code], [2, 'no-coverage-report']);
       assert.match(error.remedy, /c8 --reporter=lcovonly/);
     });
+  });
+});
+
+describe("a build that fails after one of gold's", function () {
+  this.timeout(900_000);
+  const attempt = attemptAt(async () =>
+    tillTask({
+      image: await ensureBaseImage().then(() => BASE_IMAGE),
+      setUp: `sh -c 'python -m compileall -q till && mkdir -p /tmp/built && cp -r till /tmp/built'`,
+      command: 'PYTHONPATH=/tmp/built pytest tests/test_prices.py',
+    }),
+  );
+
+  it("passes no test on what gold's left behind", async () => {
+    writeTree(attempt.folder, { [TAX]: 'def (' });
+    assert.equal((await onGold(attempt, NET)).status, 0);
+    const { tests, warnings } = await attempt.json('test', NET);
+    assert.deepEqual([tests[0].status, warnings[0].code], ['error', 'build-step-failed']);
   });
 });

@@ -1,5 +1,5 @@
-import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { tempFolder } from '../support/folders';
 import { CHECKOUT, run } from './tools';
 
 let vsix: Promise<string> | undefined;
@@ -7,8 +7,8 @@ let vsix: Promise<string> | undefined;
 /** The path of a VSIX made from the build in dist/. */
 export function packagedVsix(): Promise<string> {
   return (vsix ??= (async () => {
-    const file = join(CHECKOUT, 'out/benchside.vsix');
-    await mkdir(join(CHECKOUT, 'out'), { recursive: true });
+    // Test files may run side by side, each in a process of its own.
+    const file = join(tempFolder(), 'benchside.vsix');
     await run(process.execPath, ['scripts/package.mjs', file], { cwd: CHECKOUT });
     return file;
   })());

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import type { Read, Step } from '../../model/activity';
-import { clip, listed } from '../../model/text';
-import { count } from '../../explain/wording';
+import { clip, counted, listed } from '../../model/text';
 import type { ActivitySummary } from '../../review/assessment';
 import { phaseShares } from '../../review/phase-shares';
 import type { Activity } from './activity';
@@ -32,7 +31,7 @@ export function solverLabel({
   steps,
 }: Omit<ActivitySummary, 'uninterpreted' | 'lookups'>): string {
   const solver = source === 'recorded' ? ['recorded here'] : [format, model];
-  return [count(steps, 'step'), ...solver].filter(Boolean).join(' · ');
+  return [counted(steps, 'step'), ...solver].filter(Boolean).join(' · ');
 }
 
 export function oneLine(text: string, maxChars: number): string {

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Prediction } from '../../model/prediction';
+import { counted } from '../../model/text';
 import { holdsDiff, touchedPaths } from '../../patch/parse';
-import { counted } from './wording';
 
 export interface PredictionChoice {
   readonly prediction: Prediction;

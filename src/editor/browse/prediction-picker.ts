@@ -3,12 +3,12 @@ import * as vscode from 'vscode';
 import { loadPredictions } from '../../datasets/predictions/load';
 import { BenchError } from '../../model/errors';
 import type { Prediction } from '../../model/prediction';
+import { counted } from '../../model/text';
 import type { Feedback } from '../feedback';
 import { iconless } from '../text';
 import { type PredictionChoice, predictionChoices } from './prediction-choices';
 import { describeRejections, warnOfRejected } from './rejections';
 import { pickPath } from './source-picker';
-import { counted } from './wording';
 
 const TITLE = 'Open Prediction';
 

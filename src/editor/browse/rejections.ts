@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { describeRejection } from '../../datasets/select';
 import type { Rejection } from '../../model/task';
+import { counted } from '../../model/text';
 import type { Feedback } from '../feedback';
-import { counted } from './wording';
 
 export function describeRejections(rejected: readonly Rejection[]): string[] {
   return rejected.map(describeRejection);

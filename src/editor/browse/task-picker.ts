@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { selectTask } from '../../datasets/select';
 import { verdictLabel } from '../../model/score';
 import type { Dataset, Task, TaskListing } from '../../model/task';
+import { counted } from '../../model/text';
 import type { Feedback } from '../feedback';
 import { iconless } from '../text';
 import { warnOfRejected } from './rejections';
@@ -9,7 +10,7 @@ import type { Shelf } from './shelf';
 import { isLocal, SAMPLE, type Source } from './source';
 import { pickSource, type SourceQuestion } from './source-picker';
 import type { Standings } from './standings';
-import { counted, PRESENCE_LABELS } from './wording';
+import { PRESENCE_LABELS } from './wording';
 
 /** Asks for a dataset, and for one of its tasks. Each step gives undefined if the user backs out. */
 export class TaskPicker {

@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { explain } from '../../model/errors';
 import type { Dataset, TaskListing } from '../../model/task';
+import { counted } from '../../model/text';
 import { Disposer } from '../disposer';
 import { capped, matching, type Node, repositoryNodes, taskNodes } from './nodes';
 import type { Shelf } from './shelf';
 import type { Source } from './source';
 import type { Standings } from './standings';
 import { datasetItem, noticeItem, repositoryItem, taskItem } from './tree-items';
-import { counted } from './wording';
 
 /** The user's datasets, by repository and task. */
 export class TasksView extends Disposer implements vscode.TreeDataProvider<Node> {

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { benchmarkOf } from '../../benchmarks/registry';
 import { verdictLabel } from '../../model/score';
+import { counted } from '../../model/text';
 import { scoreIcon } from '../score-icon';
 import type { Node, NodeOf } from './nodes';
 import { sourceIcon, sourceKey, sourceLabel } from './source';
 import type { Standing } from './standings';
-import { counted, presenceSentence, shortId, standingLabel } from './wording';
+import { presenceSentence, shortId, standingLabel } from './wording';
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 

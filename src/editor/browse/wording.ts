@@ -34,8 +34,3 @@ export function presenceSentence(presence: Presence, image: string): string {
       return `No engine has said whether it has ${image || 'the image'}.`;
   }
 }
-
-/** Such as `1 task` or `2,294 tasks`. */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Explanation, LinkedTest, Unit } from '../../explain/explanation';
-import { count, unitLabel } from '../../explain/wording';
+import { unitLabel } from '../../explain/wording';
 import { groupBy } from '../../model/multimap';
-import { listed } from '../../model/text';
+import { counted, listed } from '../../model/text';
 import type { Coverage } from '../gold/coverage';
 import type { Scores } from '../results/scores';
 import { failingLine } from '../results/test-message';
@@ -33,7 +33,7 @@ export function registerExplanationLenses(
     const reach = (line: number | undefined, names: string[], tests: LinkedTest[]): vscode.CodeLens => {
       const places = tests.map(failingLine).flatMap((place) => (place && scores.locate(place)) ?? []);
       return new vscode.CodeLens(rangeAt(line), {
-        title: `$(beaker)\u00a0reached by ${count(tests.length, 'failing test')}`,
+        title: `$(beaker)\u00a0reached by ${counted(tests.length, 'failing test')}`,
         tooltip: `Gold's ${listed(names)} runs in ${listed(tests.map(({ id }) => id))}`,
         command: 'editor.action.showReferences',
         arguments: [uri, rangeAt(line).start, places],

@@ -1,6 +1,6 @@
 // What the task page says of how the attempt went, and of why it failed.
-import { count } from '../../explain/wording';
 import { HIGH, type Lookup } from '../../model/attribution';
+import { counted } from '../../model/text';
 import type { Assessment } from '../../review/assessment';
 import { completionLabel, findingLabel, percent } from '../../review/wording';
 import { oneLine, solverLabel } from '../activity/timeline-rows';
@@ -23,7 +23,7 @@ export function activityOf(assessment?: Assessment): PageState['activity'] {
     const own = lookups.filter((lookup) => lookup.source === source);
     return own[0] ? [{ ...words, command: oneLine(own[0].command, COMMAND_CHARS), steps: stepsOf(own) }] : [];
   });
-  const unclear = uninterpreted.length > 0 && count(uninterpreted.length, 'command');
+  const unclear = uninterpreted.length > 0 && counted(uninterpreted.length, 'command');
   return {
     label: solverLabel(assessment.activity),
     flags: [...found.map(({ flag }) => flag), ...(unclear ? [`${unclear} not interpreted`] : [])],
@@ -43,7 +43,7 @@ export function completedOf(assessment?: Assessment): PageState['completed'] {
     label: completionLabel(assessment.completed),
     sections: assessment.completed.sections.map(({ name, completed, failed }) => ({
       name,
-      status: completed ? 'completed' : count(failed.length, 'failing test'),
+      status: completed ? 'completed' : counted(failed.length, 'failing test'),
     })),
   };
 }

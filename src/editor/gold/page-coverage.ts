@@ -1,7 +1,7 @@
 // What the task page says of the attempt against gold.
 import type { Explanation } from '../../explain/explanation';
-import { count } from '../../explain/wording';
 import type { FileReview, InterfaceReview, Review, Standing } from '../../model/review';
+import { counted } from '../../model/text';
 import { MEASURES, valueOf } from '../../review/measures';
 import type { MarkedFile } from '../../review/review';
 import { hasMiss, isMiss, measureLabel, percent, publishedLabel, stepLabel } from '../../review/wording';
@@ -35,7 +35,7 @@ function interfacesOf(note: string, interfaces: readonly InterfaceReview[]): Pag
   const total = interfaces.length;
   const { badge } = SYMBOLS.missed;
   return {
-    headline: total > 0 ? `${total - missing.length} of ${count(total, 'interface')} defined` : 'No gold',
+    headline: total > 0 ? `${total - missing.length} of ${counted(total, 'interface')} defined` : 'No gold',
     tone: 'different',
     note,
     canCompare: false,
@@ -49,7 +49,7 @@ function headlineOf(review: Review, isResolved: boolean): Pick<PageCoverage, 'he
   const share = (items: readonly Standing[], noun: string): string | false => {
     const gold = items.filter(({ status }) => status !== 'extra');
     const left = gold.filter(({ status }) => isMiss(status)).length;
-    return left > 0 && `${left} of ${count(gold.length, noun)}`;
+    return left > 0 && `${left} of ${counted(gold.length, noun)}`;
   };
   const named = [share(review.files, 'file'), share(review.functions, 'function')].filter(Boolean);
   const left = named.join(' and ') || share(review.hunks, 'hunk');
@@ -80,7 +80,7 @@ function missOf(file: MarkedFile, coverage: Coverage, explanation?: Explanation)
   const hunks = file.hunks.filter(({ status }) => isMiss(status));
   const partly = {
     badge: '◐',
-    status: `changed, ${count(hunks.length, 'hunk')} ${coverage.isResolved ? 'apart' : 'left'}`,
+    status: `changed, ${counted(hunks.length, 'hunk')} ${coverage.isResolved ? 'apart' : 'left'}`,
   };
   const standing = isMiss(file.status) ? standingOf(file, file.base === undefined, coverage) : partly;
   return {
