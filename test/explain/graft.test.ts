@@ -113,7 +113,7 @@ describe('grafting', () => {
 
   it('goes by hunk where there is no grammar', async () => {
     const file = await compare('a.conf', text(...'abcdefg'), text(...'abXdYfg'), text(...'AbZdef'));
-    assert.deepEqual(file.units, ['missed hunk A', 'different hunk Z', 'extra hunk e', 'missed hunk g']);
+    assert.deepEqual(file.units, ['missed hunk A', 'different hunk Z', 'extra hunk Y', 'missed hunk g']);
     assert.equal(file.with('Z', 'g'), text(...'abZdYf'));
   });
 
