@@ -56,7 +56,7 @@ describe('someone who asks how much of gold the tests reach', function () {
 
   it("hides gold, which closes its coverage, and then measures only the attempt's own file", async () => {
     await ui.command('Benchside: Hide Gold');
-    await sidebar('prices.py').waitFor({ state: 'hidden' });
+    await sidebar('prices.py').first().waitFor({ state: 'hidden' });
     await ui.command('Benchside: Run Hidden Tests with Coverage on the Attempt');
     await sidebar("The tests reach 1 of the attempt's 2 added lines (50%)").waitFor();
     await ui.row('Line 2').click();

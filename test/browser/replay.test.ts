@@ -118,7 +118,7 @@ describe("someone replaying an agent's run", function () {
     const file = sampleTrajectory([...calls, read('pantry/storage.py', 28, 31)]);
     await benchside('review', attempt, '--trajectory', file);
     await ui.page.getByText('missed: gold changes encode_ingredient').waitFor();
-    await ui.timeline.getByRole('region', { name: 'Overview' }).getByText('5000 steps').waitFor();
+    await ui.timeline.getByRole('region', { name: 'Overview' }).getByText('5,000 steps').waitFor();
     await step(2).click();
     await press('End', 5000);
     await landsOn('storage.py', 28);

@@ -73,3 +73,22 @@ describe('a store of format 1 with attempts from a prediction', () => {
     ]);
   });
 });
+
+describe('a store of format 1 with steps, an explanation, a note and a hint', () => {
+  const { home, json, run: benchside } = commandLine({ DOCKER_HOST: 'unix:///nowhere' });
+  const [imported, recorded] = ['pantry-ranges-fb91', 'pantry-ranges-d56f'];
+  before(() =>
+    run('tar', ['-xzf', join(CHECKOUT, 'test/attempt/stores/format-1-reviews.tar.gz'), '-C', home]),
+  );
+
+  it("reports an agent's steps, the explanation and the note", async () => {
+    const { stdout } = await benchside(['report', imported]);
+    assert.match(stdout, /Your patch plus gold's[^]*read at step 1[^]*A range needs both ends/);
+  });
+
+  it("keeps a person's steps, and the hint that they took", async () => {
+    const { functions } = await json(['review', recorded]);
+    assert.equal(functions.find(({ name }) => name === 'encode_ingredient').status, 'read');
+    assert.match((await benchside(['hint', recorded])).stdout, /^## Hint: signatures/);
+  });
+});
