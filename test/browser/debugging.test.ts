@@ -100,7 +100,7 @@ describe("someone with an agent's failed run", function () {
     const file = join(tempFolder(), 'out.jsonl');
     await ui.command('Benchside: Export Attempt');
     await ui.pick('Prediction');
-    await ui.saveAs(file);
+    await ui.choosePath(file);
     await ui.notification('Exported to').waitFor();
     const record = JSON.parse(readFileSync(file, 'utf8'));
     assert.equal(record.instance_id, SWE_ID);

@@ -154,7 +154,7 @@ describe('a new user of the installed extension', function () {
     const file = join(tempFolder(), 'report.html');
     await ui.command('Benchside: Export Report');
     await ui.pick('HTML');
-    await ui.saveAs(file);
+    await ui.choosePath(file);
     await ui.notification('The report is in').waitFor();
     const page = await ui.page.context().newPage();
     const requests = [];

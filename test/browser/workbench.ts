@@ -65,16 +65,13 @@ export function workbench(page) {
         await quickInput.waitFor({ state: 'hidden', timeout: 3000 });
       });
     },
-    saveAs(file) {
+    choosePath(file) {
       return this.chooseFile(file, 'OK');
     },
     async openTaskFolder(folder) {
       await this.command('Benchside: Open Task');
       await pick('Task folder');
-      await choice('..').waitFor();
-      await type(`${folder}/`);
-      await choice('environment').waitFor();
-      await quickInput.getByRole('button', { name: 'OK' }).click();
+      await this.choosePath(`${folder}/`);
     },
     confirm: (action) => page.locator('.monaco-dialog-box').getByRole('button', { name: action }).click(),
     screenshot: (name) => page.screenshot({ path: join(CHECKOUT, 'out/screenshots', `${name}.png`) }),
