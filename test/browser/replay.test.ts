@@ -63,7 +63,7 @@ describe("someone replaying an agent's run", function () {
 
   it('imports a trajectory, selects a step and lands on its lines', async () => {
     await ui.command('Benchside: Import Trajectory');
-    await ui.chooseFile(sampleTrajectory(), 'Import');
+    await ui.choosePath(sampleTrajectory(), 'Import');
     await ui.confirm('Import');
     await step(8).getByText('storage.py').click();
     await landsOn('storage.py', 9);

@@ -54,7 +54,7 @@ export function workbench(page) {
         await page.locator('.monaco-hover', { hasText: shown }).waitFor({ timeout: 3000 });
       }),
     /** The dialog ignores its button, and may rewrite its text, while it lists a folder. */
-    async chooseFile(file, button) {
+    async choosePath(file, button = 'OK') {
       await choice('..').waitFor();
       await eventually(async () => {
         if (await quickInput.isHidden()) return;
@@ -64,9 +64,6 @@ export function workbench(page) {
         await quickInput.getByRole('button', { name: button }).click({ timeout: 3000 });
         await quickInput.waitFor({ state: 'hidden', timeout: 3000 });
       });
-    },
-    choosePath(file) {
-      return this.chooseFile(file, 'OK');
     },
     async openTaskFolder(folder) {
       await this.command('Benchside: Open Task');
