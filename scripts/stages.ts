@@ -9,6 +9,7 @@ import { runEditorSuite } from '../test/rig/editor-suite';
 import type { PrivateEngine } from '../test/rig/engine';
 import { ensureBaseImage, ensureBusyboxImage, ensureSampleBase } from '../test/rig/images';
 import { askToSetUp, ensurePrograms, isDebianLike } from '../test/rig/machine';
+import { ensurePackagingImage } from '../test/tasks/packaging-image';
 import { provideEngine } from './engine';
 import { ensureLinters, filesIn, lint } from './lint';
 import { node, printFailure } from './terminal';
@@ -82,7 +83,10 @@ export const DEFAULT_STAGES = ['lint', 'unit', 'container', 'package', 'editor',
 export const STAGES: Record<string, Stage> = {
   lint: { prepare: linters, run: async () => ({ passed: 0, failed: await lint(await linters()) }) },
   unit: mochaStage('unit'),
-  container: mochaStage('container', () => Promise.all([engine(), spareEngines()])),
+  // Two files that run side by side would each build the packaging image.
+  container: mochaStage('container', () =>
+    Promise.all([engine().then(ensurePackagingImage), spareEngines()]),
+  ),
   package: mochaStage('package'),
   editor: {
     prepare: () => Promise.all([build(), engine(), findDesktopApplication() ?? browserEditor()]),

@@ -42,7 +42,9 @@ async function assertInstalls(spec) {
   );
   assert.equal(tasks.length, 1);
   assert.deepEqual(rejected, []);
-  assert.deepEqual(shippedFiles(installed), shippedFiles());
+  // A chunk's hash depends on where its dependencies were installed.
+  const unhashed = (paths) => paths.map((path) => path.replace(/-[A-Z0-9]{8}\.js$/, '.js')).sort();
+  assert.deepEqual(unhashed(shippedFiles(installed)), unhashed(shippedFiles()));
   assert.deepEqual(readdirSync(installed).sort(), ['README.md', 'dist', 'media', 'package.json']);
 }
 

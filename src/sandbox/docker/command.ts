@@ -58,6 +58,7 @@ export class Command {
       }
     } catch (error) {
       this.stop();
+      this.drain().catch(() => undefined);
       throw error;
     } finally {
       await this.killing;
@@ -71,6 +72,11 @@ export class Command {
     // A dying container may kill the command a moment before the script.
     if (exitCode === KILLED) await assertAlive(process.container);
     return { exitCode: exitCode ?? (await reportedStatus(process)), timedOut };
+  }
+
+  /** An engine whose output is not read does not tell that the kill has ended. */
+  private async drain(): Promise<void> {
+    while (!(await this.shell.messages.next()).done);
   }
 
   private status(): number | undefined {
