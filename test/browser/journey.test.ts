@@ -147,7 +147,11 @@ describe('a new user of the installed extension', function () {
     await ui.page.reload();
     await ui.statusBar('Unresolved · F2P 4/6').waitFor();
     await ui.taskPage.getByText('Gold coverage').waitFor();
-    await ui.page.locator('.comments-panel', { hasText: 'end. Good.' }).waitFor();
+    // The panel may restore another of its tabs, and do so late.
+    await eventually(async () => {
+      await ui.page.locator('.part.panel').getByRole('tab', { name: 'Comments' }).click({ timeout: 3000 });
+      await ui.page.locator('.comments-panel', { hasText: 'end. Good.' }).waitFor({ timeout: 3000 });
+    });
   });
 
   it('exports a report, as a page that loads nothing', async () => {
