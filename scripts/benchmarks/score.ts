@@ -66,10 +66,10 @@ async function besideBareSteps(work: string, task: Task, theirs: Side): Promise<
   return atMost(1.15, { work, comparedWith: BARE, ...(await sideBySide({ ours, theirs }, ROUNDS)) });
 }
 
-/** The small task of the tests takes about a second, so it gets another to wait out. */
+/** The small task of the tests takes about 0.6 s bare, so it waits out the rest of two. */
 async function shortTaskRow(folder: string): Promise<Row> {
   const { row: small } = await sweTask();
-  const row = { ...small, eval_script: replaced(small.eval_script, 'python -m pytest', 'sleep 1\n$&') };
+  const row = { ...small, eval_script: replaced(small.eval_script, 'python -m pytest', 'sleep 1.4\n$&') };
   const { ours, theirs, node } = await sideBySide(
     {
       ours: scoreByCommand(row, folder),
