@@ -10,7 +10,7 @@ const IDLE_AFTER_MS = 25_000;
  */
 const RESTS = {
   active: { times: 3, leastMs: 1000, mostMs: SLOW_MS },
-  idle: { times: 150, leastMs: 10_000, mostMs: 300_000 },
+  idle: { times: 250, leastMs: 10_000, mostMs: 300_000 },
 };
 
 function pollDelayMs(quietMs: number, costMs: number): number {

@@ -41,8 +41,8 @@ describe('polling', () => {
     it(`takes under a hundredth of the time after 30 quiet seconds, when a sync takes ${costMs} ms`, async () => {
       const { syncsIn } = looping(costMs);
       assert.ok((await syncsIn(30)) >= 6);
-      const syncs = await syncsIn(300);
-      assert.ok(syncs >= 2 && syncs * costMs < 3000, `${syncs} syncs`);
+      const syncs = await syncsIn(600);
+      assert.ok(syncs >= 2 && syncs * costMs < 6000, `${syncs} syncs`);
     });
   }
 
