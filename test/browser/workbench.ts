@@ -66,12 +66,10 @@ export function workbench(page) {
       });
     },
     async openTaskFolder(folder) {
-      await this.command('Benchside: Open Task');
+      await this.command('Benchside: Open Task…');
       await pick('Task folder');
       await choice('..').waitFor();
       await type(`${folder}/`);
-      // The dialog starts in the last task's folder, whose listing looks the same.
-      await page.waitForTimeout(1500);
       await choice('environment').waitFor();
       await quickInput.getByRole('button', { name: 'OK' }).click();
     },
